@@ -1,0 +1,1 @@
+"""Motif discovery that you can watch."""

@@ -1,0 +1,1 @@
+"""What the algorithms share: window scores, matrix refinement, shuffling and planting."""

@@ -1,0 +1,37 @@
+"""The few types that every other part of motiflab speaks in."""
+
+from motiflab.model.alphabet import ALPHABETS, DNA, PROTEIN, RNA, Alphabet
+from motiflab.model.arrays import Codes, Floats, Ints
+from motiflab.model.background import Background
+from motiflab.model.errors import InputError, name_some
+from motiflab.model.motif import Finding, Motif, Result, Site, Verdict
+from motiflab.model.sequences import SequenceSet
+from motiflab.model.settings import FinderSettings, Settings, setting
+from motiflab.model.steps import Guess, Progress, Snapshot, last
+
+__all__ = [
+    "ALPHABETS",
+    "DNA",
+    "PROTEIN",
+    "RNA",
+    "Alphabet",
+    "Background",
+    "Codes",
+    "FinderSettings",
+    "Finding",
+    "Floats",
+    "Guess",
+    "InputError",
+    "Ints",
+    "Motif",
+    "Progress",
+    "Result",
+    "SequenceSet",
+    "Settings",
+    "Site",
+    "Snapshot",
+    "Verdict",
+    "last",
+    "name_some",
+    "setting",
+]

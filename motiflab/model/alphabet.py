@@ -1,0 +1,60 @@
+"""DNA, RNA and protein letters."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from motiflab.model.arrays import Codes
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """Letters in alphabetical order, so that the complement of nucleotide `i` is `3 - i`."""
+
+    name: str
+    label: str
+    letters: str
+    ambiguous: str
+    """Letters that may stand in a sequence but never inside a site."""
+
+    @property
+    def size(self) -> int:
+        return len(self.letters)
+
+    @property
+    def nucleic(self) -> bool:
+        return self.size == 4
+
+    @property
+    def max_bits(self) -> float:
+        return math.log2(self.size)
+
+    @property
+    def wildcard(self) -> str:
+        return "N" if self.nucleic else "X"
+
+    @cached_property
+    def _code_table(self) -> bytes:
+        return bytes(self.letters.index(chr(b)) if chr(b) in self.letters else self.size for b in range(256))
+
+    @cached_property
+    def _complements(self) -> dict[int, int]:
+        return str.maketrans(self.letters + "RYKMBVDH", self.letters[::-1] + "YRMKVBHD")
+
+    def encode(self, text: str) -> Codes:
+        """Upper-case letters as read-only codes. Every other character becomes `size`."""
+        return np.frombuffer(text.encode("ascii", "replace").translate(self._code_table), np.uint8)
+
+    def decode(self, codes: Codes) -> str:
+        return np.frombuffer((self.letters + self.wildcard).encode(), np.uint8)[codes].tobytes().decode()
+
+    def reverse_complement(self, text: str) -> str:
+        return text.translate(self._complements)[::-1]
+
+
+DNA = Alphabet("dna", "DNA", "ACGT", "BDHKMNRSVWY")
+RNA = Alphabet("rna", "RNA", "ACGU", "BDHKMNRSVWY")
+PROTEIN = Alphabet("protein", "protein", "ACDEFGHIKLMNPQRSTVWY", "BJOUXZ")
+ALPHABETS = {alphabet.name: alphabet for alphabet in (DNA, RNA, PROTEIN)}

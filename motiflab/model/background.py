@@ -1,0 +1,82 @@
+"""A Markov model of the letters outside the sites."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motiflab.model.arrays import Codes, Floats, Ints
+from motiflab.model.sequences import SequenceSet
+
+_LETTERS_PER_PARAMETER = 25
+_SMOOTHING = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    tables: tuple[Floats, ...]
+    """`tables[k]` has shape (letters ** k, letters): P(letter | the k letters before it)."""
+
+    @classmethod
+    def of(cls, frequencies: Floats) -> "Background":
+        """Independent letters."""
+        return cls((frequencies[None, :],))
+
+    @classmethod
+    def fit(cls, sequences: SequenceSet, order: int | None = None, both_strands: bool = False) -> "Background":
+        """Count words of up to `order + 1` letters, smoothing each order towards the one below it.
+
+        With no order given, take the highest that the data support. With `both_strands`, a word and its reverse
+        complement are counted together.
+        """
+        size = sequences.alphabet.size
+        if order is None:
+            order = suited_order(sequences)
+        tables: list[Floats] = []
+        below = np.full((1, size), 1 / size)
+        for k in range(order + 1):
+            shape = (size + 1,) * (k + 1)
+            words = _words_ending_here(sequences.codes, k + 1, size + 1)
+            counts = np.bincount(words, minlength=(size + 1) ** (k + 1)).reshape(shape)[(slice(size),) * (k + 1)]
+            if both_strands:
+                counts = (counts + np.flip(counts).T) / 2
+            prior = np.tile(below, (size if k else 1, 1))
+            smoothed = counts.reshape(-1, size) + _SMOOTHING * prior
+            below = smoothed / smoothed.sum(axis=1, keepdims=True)
+            tables.append(below)
+        return cls(tuple(tables))
+
+    @property
+    def order(self) -> int:
+        return len(self.tables) - 1
+
+    @property
+    def frequencies(self) -> Floats:
+        return self.tables[0][0]
+
+    def log_probabilities(self, codes: Codes) -> Floats:
+        """ln P(letter | the letters before it) at each position, and 0 where there is no letter.
+
+        After a sequence's start or an ambiguous letter, the longest context that exists is used.
+        """
+        size = len(self.frequencies)
+        lookup = np.append(np.log(self.frequencies), 0.0)
+        for k, table in enumerate(self.tables[1:], 1):
+            lookup = np.repeat(lookup[None], size + 1, axis=0)
+            lookup[(slice(size),) * (k + 1)] = np.log(table).reshape((size,) * (k + 1))
+        return lookup.ravel()[_words_ending_here(codes, self.order + 1, size + 1)]
+
+
+def suited_order(sequences: SequenceSet, highest: int = 3) -> int:
+    """The highest order at which every parameter rests on a fair number of letters."""
+    size, letters = sequences.alphabet.size, sequences.letter_counts.sum()
+    return max(k for k in range(highest + 1) if k == 0 or size ** (k + 1) * _LETTERS_PER_PARAMETER <= letters)
+
+
+def _words_ending_here(codes: Codes, length: int, base: int) -> Ints:
+    """The word of `length` codes that ends at each position, as a number. Non-letters stand before the start."""
+    padded = np.concatenate((np.full(length - 1, base - 1, np.uint8), codes))
+    words = padded[: len(codes)].astype(np.int64)
+    for k in range(1, length):
+        words *= base
+        words += padded[k : k + len(codes)]
+    return words

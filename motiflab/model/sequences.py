@@ -1,0 +1,99 @@
+"""A set of named sequences."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from motiflab.model.alphabet import DNA, Alphabet
+from motiflab.model.arrays import Codes, Floats, Ints
+from motiflab.model.motif import Site
+
+
+@dataclass(frozen=True, eq=False)
+class SequenceSet:
+    """Upper-case sequences without gaps, under distinct names.
+
+    Algorithms work on `codes`: all the sequences in one array, each followed by one non-letter. A window that
+    crosses from one sequence into the next is therefore ruled out just as one with an ambiguous letter is.
+    A "flat position" is an index into that array.
+    """
+
+    alphabet: Alphabet
+    names: tuple[str, ...] = field(repr=False)
+    texts: tuple[str, ...] = field(repr=False)
+    notes: tuple[str, ...] = ()
+    """All that was changed or left out in reading, in plain sentences."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str], alphabet: Alphabet = DNA) -> "SequenceSet":
+        """Clean texts under made-up names."""
+        texts = tuple(texts)
+        return cls(alphabet, tuple(f"seq{i + 1}" for i in range(len(texts))), texts)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.fromiter(map(len, self.texts), np.int64, len(self))
+
+    @cached_property
+    def total_length(self) -> int:
+        return int(self.lengths.sum())
+
+    @cached_property
+    def codes(self) -> Codes:
+        return self.alphabet.encode(" ".join(self.texts) + " ")
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Shape (n + 1,). Sequence `i` is `codes[offsets[i] : offsets[i + 1] - 1]`."""
+        return np.concatenate(([0], np.cumsum(self.lengths + 1)))
+
+    @cached_property
+    def letter_counts(self) -> Floats:
+        return np.array([np.count_nonzero(self.codes == code) for code in range(self.alphabet.size)], float)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of the alphabet, names and letters."""
+        content = "\0".join((self.alphabet.name, *self.names, *self.texts))
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()
+
+    def subset(self, indices: Iterable[int]) -> "SequenceSet":
+        kept = list(indices)
+        return replace(self, names=tuple(self.names[i] for i in kept), texts=tuple(self.texts[i] for i in kept))
+
+    def site(self, index: int, start: int, width: int, strand: str = "+", score: float = 0.0) -> Site:
+        """The site that covers `width` letters from `start` on the given strand of sequence `index`."""
+        letters = self.texts[index][start : start + width]
+        if strand == "-":
+            letters = self.alphabet.reverse_complement(letters)
+        return Site(self.names[index], start, start + width, strand, letters, score)
+
+    def sites_at(self, positions: Ints, strands: Ints, width: int, scores: Floats) -> tuple[Site, ...]:
+        """Sites at flat positions. Strand 0 is the given one and 1 its reverse complement."""
+        owners = np.searchsorted(self.offsets, positions, side="right") - 1
+        starts = positions - self.offsets[owners]
+        rows = zip(owners.tolist(), starts.tolist(), strands.tolist(), scores.tolist(), strict=True)
+        return tuple(self.site(owner, start, width, "+-"[strand], score) for owner, start, strand, score in rows)
+
+    def flanks(self, site: Site, length: int) -> tuple[str, str]:
+        """Up to `length` letters before and after a site, read in the motif's direction."""
+        text = self.texts[self.index[site.sequence]]
+        before, after = text[max(0, site.start - length) : site.start], text[site.end : site.end + length]
+        if site.strand == "-":
+            return self.alphabet.reverse_complement(after), self.alphabet.reverse_complement(before)
+        return before, after
+
+    def describe(self) -> str:
+        shortest, longest = int(self.lengths.min()), int(self.lengths.max())
+        span = f"{shortest:,}" if shortest == longest else f"{shortest:,} to {longest:,}"
+        return f"{len(self):,} {self.alphabet.label} sequence{'s' * (len(self) != 1)} of {span} letters"

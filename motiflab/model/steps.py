@@ -1,0 +1,50 @@
+"""What an algorithm yields.
+
+Every algorithm is a generator of immutable snapshots, of which only the last is `done`. Between two snapshots
+it yields `Progress` whenever the work could take more than a few tenths of a second, so that whoever drives it can
+draw, pause or stop.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from motiflab.model.motif import Finding
+
+
+class Snapshot(Protocol):
+    @property
+    def sentence(self) -> str:
+        """What this step just did and, on the last one, why the run stopped."""
+
+    @property
+    def done(self) -> bool: ...
+
+
+class Guess(Snapshot, Protocol):
+    """A snapshot of a motif finder."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """The motifs so far, best first."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the run left out, and what a reader of its result should know."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A sign of life in the middle of a long step. It is not kept in a run's history."""
+
+    fraction: float
+    sentence: str
+
+
+T = TypeVar("T")
+
+
+def last(steps: Iterable[T | Progress]) -> T:
+    """Run an algorithm to its end and return the final snapshot."""
+    return deque((step for step in steps if not isinstance(step, Progress)), maxlen=1)[0]

@@ -1,0 +1,1 @@
+"""What the pages share: the player, the motif report, the sequence picker and links."""
