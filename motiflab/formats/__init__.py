@@ -1,0 +1,21 @@
+"""Reading sequences, and reading and writing motifs and sites."""
+
+from motiflab.formats.bed import parse_bed
+from motiflab.formats.exports import EXPORTS, Export
+from motiflab.formats.fasta import write_fasta
+from motiflab.formats.motif_files import motif_from_iupac, parse_motifs, read_motifs
+from motiflab.formats.sequences import parse_sequences, parse_word_counts, read_sequences, read_word_counts
+
+__all__ = [
+    "EXPORTS",
+    "Export",
+    "motif_from_iupac",
+    "parse_bed",
+    "parse_motifs",
+    "parse_sequences",
+    "parse_word_counts",
+    "read_motifs",
+    "read_sequences",
+    "read_word_counts",
+    "write_fasta",
+]

@@ -1,0 +1,77 @@
+"""Whether a piece of text looks like nucleotides, like a protein, or like words."""
+
+import re
+import unicodedata
+
+NUCLEOTIDES = "ACGTUN"
+GAPS = "-.~_‐‑‒–—―−·"
+PRIMED_END = re.compile(r"""[35] ?(?:['’‘′ʹ´`"”]| \u0301)""")
+"""The 5' or 3' beside an oligonucleotide, with whatever a word processor made of the prime."""
+
+_DECORATION = re.compile(rf"[\s*{re.escape(GAPS)}]+")
+_PROTEIN_ONLY = re.compile("[EFIJLOPQZ]")
+_NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]{1,13}\b")
+_THREE_LETTER_CODES = re.compile(r"(?:[A-Z][a-z]{2}){4}")
+_ENOUGH = 2000
+"""So many characters show what a longer text is."""
+
+
+def bare(text: str) -> str:
+    """The start of a text without the spaces, gaps, position numbers and end marks that may go with a sequence."""
+    text = text[:_ENOUGH]
+    if text.isascii() and text.isalpha():
+        return text
+    return _DECORATION.sub("", _NUMBER.sub("", unicodedata.normalize("NFKC", PRIMED_END.sub(" ", text))))
+
+
+def nucleotide_share(letters: str) -> float:
+    """The share of A, C, G, T, U and N among upper-case letters. X masks either alphabet, and is not counted."""
+    return sum(map(letters.count, NUCLEOTIDES)) / max(len(letters) - letters.count("X"), 1)
+
+
+def has_protein_letters(letters: str) -> bool:
+    return bool(_PROTEIN_ONLY.search(letters))
+
+
+def looks_nucleic(text: str) -> bool:
+    """Nearly all nucleotides, so that a sequence with a typing error counts and is not passed over as a title."""
+    letters = bare(text)
+    share = nucleotide_share(letters.upper())
+    if letters.isalpha() and not has_protein_letters(letters.upper()) and not _CAPITALISED.search(text[:_ENOUGH]):
+        return share > 0.5 and (share > 0.75 or letters.isupper() or len(letters) >= 8)
+    return share == 1 or (share >= 0.8 and len(letters) >= 8)
+
+
+def looks_like_words(text: str) -> bool:
+    """Whether a line that stands where a sequence should is language instead."""
+    text = _NUMBER.sub("", text[:_ENOUGH])
+    if looks_nucleic(text):
+        return False
+    if _CAPITALISED.search(text) or _THREE_LETTER_CODES.search(text):
+        return True
+    words = text.split()
+    if len(words) < 2:
+        return False
+    in_blocks = len({len(word) for word in words[:-1]}) == 1 and len(words[0]) >= max(len(words[-1]), 10)
+    return not in_blocks and (not text.isupper() or _rare_share(bare(text)) > 0.05)
+
+
+def looks_like_protein(text: str) -> bool:
+    """Stricter than `looks_like_words`, for text that no header vouches for: any word is made of amino acids."""
+    letters = bare(text)
+    if not (letters.isascii() and letters.isalpha()) or looks_like_words(text):
+        return False
+    words = _NUMBER.sub("", text[:_ENOUGH]).split()
+    if len(words) > 1 and len(words[0]) < 10 and len({len(word) for word in words[:-1]}) + (len(words) < 4) > 1:
+        return False
+    return len(letters) >= (3 if letters.isupper() else 20) and _rare_share(letters.upper()) <= 0.05
+
+
+def looks_like_sequence(text: str) -> bool:
+    return looks_nucleic(text) or looks_like_protein(text)
+
+
+def _rare_share(letters: str) -> float:
+    """J, O and U are a tenth of English, and all but absent from proteins."""
+    return sum(map(letters.count, "JOU")) / max(len(letters), 1)

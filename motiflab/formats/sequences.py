@@ -1,0 +1,96 @@
+"""The one reader of sequences, behind paste, upload, Python and the command line."""
+
+import re
+from itertools import islice
+
+from motiflab.formats.fasta import is_fasta, read_fasta
+from motiflab.formats.flat_files import read_flat_file
+from motiflab.formats.letters import sequences_of
+from motiflab.formats.loose_lines import read_loose_lines
+from motiflab.formats.records import Records, note_left_out
+from motiflab.formats.source import FilePath, counted, lines_of, text_of, text_of_file
+from motiflab.formats.tables import read_table
+from motiflab.model import ALPHABETS, InputError, Ints, SequenceSet, limits
+
+_NOT_SEQUENCES = {
+    r"MEME version \d|P[O0](?:[ \t]+[ACGT]){4}|A[ \t]*\[[ \t]*\d": "motifs, not sequences. Use them in a scan",
+    r"##gff-version|##fileformat=VCF|chr\w+\t\d+\t\d+(?:\t(?!.*[ACGTacgt]{6}).*)?$|chr\w+:[\d,]+-[\d,]+$": (
+        "genome coordinates, not sequences. Fetch their letters first, for example with bedtools getfasta"
+    ),
+}
+
+
+def parse_sequences(
+    text: str | bytes, *, alphabet: str | None = None, joined: bool = False, mask_lowercase: bool = False
+) -> SequenceSet:
+    """Read FASTA, FASTQ, GenBank, an alignment, a table or bare lines. Bytes may be packed by gzip.
+
+    `alphabet` is "dna", "rna" or "protein"; by default the letters decide. `joined` reads bare lines as one wrapped
+    sequence. `mask_lowercase` hides lower-case letters from the search. Whatever is changed or left out is listed in
+    the result's `notes`, and what cannot be read raises `InputError`.
+
+    >>> parse_sequences(">a\\nttgaca gg").texts
+    ('TTGACAGG',)
+    """
+    return _read(text_of(text), alphabet, joined, mask_lowercase)[0]
+
+
+def read_sequences(
+    path: FilePath, *, alphabet: str | None = None, joined: bool = False, mask_lowercase: bool = False
+) -> SequenceSet:
+    """Read a file as `parse_sequences` reads text. The contents decide the format, not the file's name."""
+    return _read(text_of_file(path), alphabet, joined, mask_lowercase)[0]
+
+
+def parse_word_counts(text: str | bytes) -> tuple[SequenceSet, Ints | None]:
+    """Read sequences, and with them their counts if the text is a table that has a column of counts."""
+    return _read(text_of(text), want_counts=True)
+
+
+def read_word_counts(path: FilePath) -> tuple[SequenceSet, Ints | None]:
+    return _read(text_of_file(path), want_counts=True)
+
+
+def _read(
+    text: str,
+    alphabet: str | None = None,
+    joined: bool = False,
+    mask_lowercase: bool = False,
+    want_counts: bool = False,
+) -> tuple[SequenceSet, Ints | None]:
+    if alphabet is not None and alphabet not in ALPHABETS:
+        raise InputError(f"The alphabet must be one of {', '.join(ALPHABETS)}, not {str(alphabet)[:40]!r}.")
+    records = read_flat_file(text)
+    if records is None:
+        _refuse_other_data(text)
+        records = read_fasta(text) if is_fasta(text) else _read_lines(text, alphabet == "protein", joined, want_counts)
+    return sequences_of(records, text, ALPHABETS.get(alphabet or ""), mask_lowercase), records.counts
+
+
+def _refuse_other_data(text: str) -> None:
+    start = text[:5000].rpartition("\n")[0] if len(text) > 5000 else text
+    for pattern, kind in _NOT_SEQUENCES.items():
+        if re.search(f"^(?:{pattern})", start, re.MULTILINE) and not re.search(r"^[A-Za-z]{6,}$", start, re.MULTILINE):
+            raise InputError(f"This holds {kind}.")
+
+
+def _read_lines(text: str, protein: bool, joined: bool, want_counts: bool) -> Records:
+    lines = list(islice((line.rstrip() for line in lines_of(text) if not line.isspace()), limits.MAX_SEQUENCES + 1))
+    limits.check(len(lines), limits.MAX_SEQUENCES, "sequences")
+    comments = [line for line in lines if line.startswith(("# ", "##")) or line == "#"] if "#" in text else []
+    if 0 < len(comments) < len(lines):
+        unwanted = set(comments)
+        lines = [line for line in lines if line not in unwanted]
+    records = read_loose_lines(lines) or read_table(lines, protein, want_counts)
+    records.notes += note_left_out(comments, "marked as comments")
+    if len(records.bodies) > 1 and not any(records.titles) and records.counts is None:
+        lengths = [len(body) for body in records.bodies]
+        if joined:
+            records.notes.append(f"Joined {counted(len(lengths), 'line')} into one sequence.")
+            records.titles, records.bodies = [""], ["\n".join(records.bodies)]
+        elif len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0] and lengths[0] >= 50:
+            records.notes.append(
+                "Each line was read as a sequence of its own. If they are one wrapped sequence, put a >name line "
+                "above them or turn on joining."
+            )
+    return records

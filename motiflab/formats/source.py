@@ -1,0 +1,143 @@
+"""From a paste, an upload or a file to text, within the limits."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from motiflab.model import InputError, limits
+
+FilePath = str | os.PathLike[str]
+
+_BLOCK = 1 << 20
+_SAVE_AS_TEXT = "Copy its contents and paste them, or save it as plain text."
+_OTHER_FILES = {
+    b"%PDF-": f"a PDF file. {_SAVE_AS_TEXT}",
+    b"PK\x03\x04": f"a Word, Excel or zip file. {_SAVE_AS_TEXT}",
+    b"\xd0\xcf\x11\xe0": f"a Word or Excel file. {_SAVE_AS_TEXT}",
+    b"{\\rtf": f"a rich text (RTF) file. {_SAVE_AS_TEXT}",
+    (b"<!DOCTYPE", b"<!doctype", b"<html", b"<HTML", b"<?xml"): f"a web page or an XML file. {_SAVE_AS_TEXT}",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF89a"): "a picture. Paste the letters as text.",
+    (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!"): "packed, but not by gzip. Unpack it first.",
+    b"\x1f\x8b": "packed by gzip twice. Unpack it first.",
+    (b"BAM\x01", b"CRAM\x03", b"@HD\tVN:", b"@SQ\tSN:"): "a SAM, BAM or CRAM file. Convert it with samtools fasta.",
+    (b"ABIF\x00", b"\t\x00\x00\x00\x0eSnapGene"): "a trace or SnapGene file. Export the sequence as FASTA.",
+}
+_LINE_BREAKS = ("\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
+_INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad\x1a"
+_CONTROLS = [chr(code) for code in range(32) if chr(code) not in "\t\n"]
+
+
+def text_of_file(path: FilePath, most_bytes: int = limits.MAX_BYTES) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            return _decoded(file if file.seekable() else _copied(file, most_bytes), most_bytes)
+    except OSError as error:
+        raise InputError(f"Cannot read {quote(os.fspath(path), 200)}: {error.strerror}.") from None
+
+
+def text_of(content: str | bytes, most_bytes: int = limits.MAX_BYTES) -> str:
+    """Text with plain line breaks and nothing invisible. Bytes may be packed by gzip."""
+    if not isinstance(content, str):
+        return _decoded(io.BytesIO(content), most_bytes)
+    limits.check(len(content), most_bytes, "bytes")
+    _refuse_other_files(content[:20].encode(errors="replace"))
+    return _tidied(content if content.isascii() else content.encode(errors="replace").decode())
+
+
+def _copied(pipe: IO[bytes], most_bytes: int) -> IO[bytes]:
+    copy = io.BytesIO()
+    for block in iter(partial(pipe.read, _BLOCK), b""):
+        copy.write(block)
+        limits.check(copy.tell(), most_bytes, "bytes")
+    copy.seek(0)
+    return copy
+
+
+def _decoded(file: IO[bytes], most_bytes: int) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    packed = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    stream = gzip.GzipFile(fileobj=file) if packed else file
+    try:
+        size = _measure(iter(partial(stream.read, _BLOCK), b""), most_bytes)
+        if size > limits.MAX_LETTERS:
+            stream.seek(0)
+            _count_letters(iter(partial(stream.read, _BLOCK), b""))
+        stream.seek(0)
+        data = stream.read(size)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("The gzip file is cut off or damaged. Download or pack it again.") from None
+    return _tidied(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or "")
+
+
+def _measure(blocks: Iterator[bytes], most_bytes: int) -> int:
+    """Find the size while keeping nothing, so that refusing a huge file takes little memory."""
+    size = lines = 0
+    for block in blocks:
+        if size == 0:
+            _refuse_other_files(block)
+        size += len(block)
+        lines += block.count(b"\n")
+        limits.check(size, most_bytes, "bytes")
+        limits.check(lines, limits.MAX_LINES, "lines")
+    return size
+
+
+def _count_letters(blocks: Iterator[bytes]) -> None:
+    """Refuse a file whose lines of nothing but letters already pass the limit. In FASTQ, half may be qualities."""
+    letters = 0
+    for block in blocks:
+        letters += sum(map(len, filter(bytes.isalpha, block.splitlines()))) // (2 if b"\n+" in block else 1)
+        limits.check(letters, limits.MAX_LETTERS, "letters")
+
+
+def _refuse_other_files(start: bytes) -> None:
+    for signature, kind in _OTHER_FILES.items():
+        if start.startswith(signature):  # type: ignore[arg-type]
+            raise InputError(f"This is {kind}")
+
+
+def _tidied(text: str) -> str:
+    for mark in _LINE_BREAKS:
+        if mark[0] in text:
+            text = text.replace(mark, "\n")
+    for mark in _INVISIBLE:
+        text = text.replace(mark, "")
+    text = text.replace("\x01", " ")  # NCBI joins the titles of equal sequences with it
+    if places := [place for mark in _CONTROLS if (place := text.find(mark)) >= 0]:
+        line = text.count("\n", 0, min(places)) + 1
+        raise InputError(f"Line {line:,} holds binary data, not text. Save the file as plain text in UTF-8.")
+    if not re.search(r"\S", text):
+        raise InputError("The input is empty. Paste some text or choose another file.")
+    limits.check(text.count("\n"), limits.MAX_LINES, "lines")
+    return text
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """The lines with their line breaks, split a block at a time to spare memory."""
+
+    def blocks(start: int) -> Iterator[list[str]]:
+        while start < len(text):
+            end = text.find("\n", start + _BLOCK) + 1 or len(text)
+            yield text[start:end].splitlines(keepends=True)
+            start = end
+
+    return chain.from_iterable(blocks(start))
+
+
+def quote(text: str, most: int = 40) -> str:
+    """The start of a piece of the input, on one line, for a message."""
+    shown = " ".join(text.strip()[: 4 * most].split())
+    return f"“{shown}”" if len(shown) <= most else f"“{shown[: most - 1]}…”"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

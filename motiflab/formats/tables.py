@@ -1,0 +1,203 @@
+"""Tables with a column of sequences. Bare lines are a table of one column."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+
+import numpy as np
+
+from motiflab.formats.likeness import PRIMED_END, bare, looks_like_protein, looks_like_sequence, looks_nucleic
+from motiflab.formats.records import Records, note_left_out
+from motiflab.formats.source import quote
+from motiflab.model import InputError, Ints, name_some
+
+Row = list[str]
+
+_SAMPLE = 200
+_MAX_COLUMNS = 200
+_SEQUENCE_HEADING = re.compile(
+    r"(?:(?:dna|rna|aa|protein|peptide|promoter)[ _]?)?(?:seq|sequences?|sequenz)(?:[ _]?\(.*\)| 5.*)?"
+    r"|dna|rna|proteins?|peptides?|words?|k-?mers?|reads?|sites?|motifs?|oligos?|primers?|promoters?|fragments?",
+    re.IGNORECASE,
+)
+_NAME_HEADING = re.compile(r"(?:.*[ _.])?(?:names?|ids?|identifier|gene|accession|label|symbol)|seqid", re.IGNORECASE)
+_COUNT_HEADING = re.compile(
+    r"(?:.*[ _.])?(?:counts?|ct|n|freq|frequency|reads|copies|occurrences|abundance|times)", re.IGNORECASE
+)
+_NOT_A_COUNT = re.compile(r"(?:.*[ _.])?(?:start|end|pos|position|len|length|rank|index|no\.?|score|#)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,15}|[1-9]\d{0,2}(?:[,'’\s]\d{3}){1,4})(?:[.,]00?)?")
+_BULLET = re.compile(r"\s*(?:[•·▪◦*–-]|\d+[.)]|\(\d+\))\s+")
+_RULE = re.compile(r"[\s|:+=_`-]*")
+
+
+def read_table(lines: list[str], protein: bool, want_counts: bool) -> Records:
+    """Read lines, none of them blank. With `protein`, the user vouches that words are amino acids."""
+    is_protein = (lambda cell: bare(cell).isalpha()) if protein else looks_like_protein
+    delimiter = _delimiter(lines[:_SAMPLE], is_protein)
+    rows = list(_rows(lines, delimiter))
+    column, is_sequence = _sequence_column(rows[:_SAMPLE], is_protein)
+
+    def holds_sequence(row: Row) -> bool:
+        return column < len(row) and is_sequence(row[column]) and not _SEQUENCE_HEADING.fullmatch(row[column])
+
+    first = next((i for i, row in enumerate(rows[:_SAMPLE]) if holds_sequence(row)), len(rows))
+    end = next((i + 1 for i in range(len(rows) - 1, first - 1, -1) if holds_sequence(rows[i])), first)
+    if _mostly_words(rows[:first] + rows[end:], [row[column] for row in rows[first:end][:_SAMPLE] if row[column:]]):
+        line = next((line for line in lines if not looks_like_sequence(line)), lines[0])
+        raise InputError(
+            f"This reads as words or numbers, not as sequences: {quote(line)}. Give FASTA, one sequence a line, or a "
+            "table with a column of sequences. If these are proteins, choose the protein alphabet."
+        )
+    heading = rows[first - 1] if first and len(rows[first - 1]) >= len(rows[first]) else []
+    notes = note_left_out([" ".join(row) for row in rows[:first]], "above the sequences")
+    notes += note_left_out([" ".join(row) for row in rows[end:]], "below the sequences")
+    if len(rows) == 1 and delimiter != " " and all(map(is_sequence, rows[0])) and min(map(len, rows[0])) >= 4:
+        return Records([""] * len(rows[0]), rows[0], notes)  # a list on one line
+    columns = list(zip_longest(*(row for row in rows[first:end] if row != heading), fillvalue=""))
+    return _records(columns, column, heading, notes, want_counts)
+
+
+def _delimiter(sample: list[str], is_protein: Callable[[str], bool]) -> str:
+    """The separator that sets off a sequence in the most lines. A space is the last resort."""
+
+    def lines_split(delimiter: str) -> int:
+        rows = _rows([line for line in sample if delimiter in line], delimiter)
+        return sum(any(looks_nucleic(cell) or is_protein(cell) for cell in row) for row in rows)
+
+    best = max("\t,;|", key=lines_split)
+    return best if 2 * lines_split(best) > lines_split(" ") or lines_split(best) >= len(sample) / 2 else " "
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Stripped cells, leaving out rows that are empty or only a ruled line."""
+    for line in lines:
+        if line.isalpha():
+            yield [line]
+            continue
+        if delimiter == " ":
+            cells = _split_at_spaces(line)
+        elif '"' in line and len(line) < csv.field_size_limit():
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        else:
+            cells = line.split(delimiter, _MAX_COLUMNS)
+        cells = [cell.strip() for cell in cells[:_MAX_COLUMNS]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not _RULE.fullmatch(line):
+            yield cells
+
+
+def _split_at_spaces(line: str) -> Row:
+    """Split "gene A  TTGA CAGG  12" into name, sequence and number: spaces also occur inside the first two."""
+    if bullet := _BULLET.match(line):
+        line = line[bullet.end() :]
+    words = [word.strip('"') for word in re.sub(r":(?=[A-Za-z]{6,}+\s*$)", ": ", line).split()]
+    numbers: Row = []
+    while len(words) > 1 and _NUMBER.fullmatch(words[-1]) and not PRIMED_END.search(words[-1]):
+        numbers.append(words.pop())
+    whole = " ".join(words)
+    if len(words) < 2 or (looks_like_sequence(whole) and _is_piece(words[0]) and len(words[0]) >= len(words[1]) / 2):
+        return [whole, *reversed(numbers)]
+    if len(words) == 2:
+        return [words[0].rstrip(":"), words[1], *reversed(numbers)]
+    start = len(words) - 1
+    while start > 1 and _is_piece(words[start - 1]):
+        start -= 1
+    return [" ".join(words[:start]).rstrip(":"), " ".join(words[start:]), *reversed(numbers)]
+
+
+def _is_piece(word: str) -> bool:
+    """Whether a word is a block of a sequence that is written with spaces."""
+    return bool(PRIMED_END.match(word)) or word in "-–" or (len(word) >= 3 and word.isalpha() and _is_block(word))
+
+
+def _is_block(word: str) -> bool:
+    return looks_nucleic(word) or (len(word) >= 10 and looks_like_protein(word.upper()))
+
+
+def _sequence_column(sample: list[Row], is_protein: Callable[[str], bool]) -> tuple[int, Callable[[str], bool]]:
+    """The column with the most sequence letters, unless a heading names another, and the test that its cells pass."""
+
+    def is_either(cell: str) -> bool:
+        return looks_nucleic(cell) or is_protein(cell)
+
+    columns = list(zip_longest(*sample, fillvalue="")) or [()]
+    letters = [sum(len(cell) for cell in cells if is_either(cell)) for cells in columns]
+    headed = [any(map(_SEQUENCE_HEADING.fullmatch, cells[:10])) for cells in columns]
+    best = max(range(len(columns)), key=lambda i: letters[i] * (4 if headed[i] else 1))
+    # Above nucleotides, a title in capitals is no protein. But a real protein must not pass for a title.
+    if 2 * sum(len(cell) for cell in columns[best] if looks_nucleic(cell)) > letters[best]:
+        return best, lambda cell: looks_nucleic(cell) or (_is_long(cell) and is_protein(cell))
+    return best, is_either
+
+
+def _is_long(cell: str) -> bool:
+    return len(cell) >= 8 and not _SEQUENCE_HEADING.fullmatch(cell)
+
+
+def _mostly_words(other_rows: list[Row], cells: list[str]) -> bool:
+    """Whether what looks like sequences is only the odd word of a text, such as "cat" or "SUMMARY"."""
+    nucleic = [cell for cell in cells if looks_nucleic(cell)]
+    if nucleic and 2 * len(nucleic) >= len(cells):
+        return bool(other_rows) and max(len(bare(cell)) for cell in nucleic) < 6 and len(cells) <= len(other_rows)
+    other_letters = sum(len(cell) for row in other_rows for cell in row if not _SEQUENCE_HEADING.fullmatch(cell))
+    return not cells or (len(cells) <= len(other_rows) and 2 * sum(map(len, cells)) < other_letters + 12)
+
+
+def _records(columns: list[tuple[str, ...]], sequence: int, heading: Row, notes: list[str], counts: bool) -> Records:
+    """Find the names and the counts among the other columns, and say which columns were not used."""
+    headings = heading + [""] * len(columns)
+    others = [i for i, cells in enumerate(columns) if i != sequence and any(cells)]
+    numeric = [i for i in others if _mostly_numbers(columns[i])]
+    count = next((i for i in numeric if _COUNT_HEADING.fullmatch(headings[i])), None)
+    if counts and count is None:
+        unnamed = [i for i in numeric if not _NAME_HEADING.fullmatch(headings[i]) and not _is_index(columns[i])]
+        count = unnamed[0] if len(unnamed) == 1 and not _NOT_A_COUNT.fullmatch(headings[unnamed[0]]) else None
+    candidates = [i for i in others if _NAME_HEADING.fullmatch(headings[i])]
+    candidates += [i for i in others if i not in numeric and not all(map(_is_long_nucleic, columns[i][:_SAMPLE]))]
+    candidates += [i for i in numeric if i < sequence and len(set(columns[i])) == len(columns[i])]
+    name = next((i for i in candidates if i != count), None)
+
+    records = Records([""] * len(columns[sequence]), list(columns[sequence]), notes)
+    if name is not None:
+        records.titles = ["_".join(cell.split()) for cell in columns[name]]
+        if tuple(records.titles) != columns[name]:
+            notes.append("Spaces in names were replaced by underscores.")
+
+    def label(i: int) -> str:
+        return f"{i + 1} ({quote(headings[i])})" if headings[i] else str(i + 1)
+
+    if others:
+        used = {"sequences": sequence, "names": name, "counts": count if counts else None}
+        roles = ", ".join(f"{role} from column {label(i)}" for role, i in used.items() if i is not None)
+        unused = [label(i) for i in others if i not in used.values()]
+        notes.append(f"Read as a table: {roles}." + f" Not used: column {name_some(unused)}." * bool(unused))
+    if counts and count is not None:
+        records.counts = _counts(columns[count], columns[sequence])
+    return records
+
+
+def _is_long_nucleic(cell: str) -> bool:
+    return len(cell) >= 8 and looks_nucleic(cell)
+
+
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
+    sample = [cell for cell in cells[:_SAMPLE] if cell]
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in sample) >= max(len(sample), 1)
+
+
+def _is_index(cells: tuple[str, ...]) -> bool:
+    return len(cells) > 2 and any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def _counts(cells: tuple[str, ...], words: tuple[str, ...]) -> Ints:
+    counts = np.zeros(len(cells), np.int64)
+    for i, cell in enumerate(cells):
+        if not (number := _WHOLE_NUMBER.fullmatch(cell)):
+            raise InputError(
+                f"The count of {quote(words[i])} is {quote(cell)}. Write each count as a plain whole number, like 3729."
+            )
+        counts[i] = int(re.sub(r"\D", "", number[1]))
+    return counts
