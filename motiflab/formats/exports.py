@@ -169,7 +169,7 @@ def _write_meme(result: Result, source: str) -> str:
     shares = np.maximum(_millionths(background), 1) / 1e6
     lines += ["Background letter frequencies", " ".join(map("{} {:.6f}".format, alphabet.letters, shares)), ""]
     for name, finding in _named(result):
-        motif, p_value = finding.motif, finding.verdict and finding.verdict.p_value
+        motif, p_value = finding.motif, finding.verdict.p_value if finding.verdict else None
         # The format demands an E. It gets the verdict's p-value, and 1 when there is none.
         lines += [
             f"MOTIF {name} {motif.consensus}",
@@ -186,11 +186,16 @@ def _counts(motif: Motif) -> list[list[str]]:
     return [[f"{count:.4f}".rstrip("0").rstrip(".") for count in row] for row in motif.matrix * motif.n_sites]
 
 
+def _headings(motif: Motif) -> str:
+    """Readers of JASPAR and TRANSFAC refuse U as a heading, so an RNA motif shows it only in its consensus."""
+    return motif.alphabet.letters.replace("U", "T")
+
+
 def _write_jaspar(result: Result, source: str) -> str:
     lines = []
     for name, finding in _named(result):
         lines.append(f">{name} {finding.motif.consensus}")
-        for letter, row in zip(finding.motif.alphabet.letters, zip(*_counts(finding.motif), strict=True), strict=True):
+        for letter, row in zip(_headings(finding.motif), zip(*_counts(finding.motif), strict=True), strict=True):
             lines.append(f"{letter} [ {' '.join(f'{count:>7}' for count in row)} ]")
     return "".join(line + "\n" for line in lines)
 
@@ -199,7 +204,7 @@ def _write_transfac(result: Result, source: str) -> str:
     lines = []
     for name, finding in _named(result):
         motif = finding.motif
-        lines += [f"ID  {name}", "XX", "P0  " + " ".join(f"{letter:>8}" for letter in motif.alphabet.letters)]
+        lines += [f"ID  {name}", "XX", "P0  " + " ".join(f"{letter:>8}" for letter in _headings(motif))]
         for position, (row, letter) in enumerate(zip(_counts(motif), motif.consensus, strict=True), 1):
             lines.append(f"{position:02}  {' '.join(f'{count:>8}' for count in row)}  {letter}")
         lines += ["XX", "//"]

@@ -2,15 +2,17 @@
 
 import re
 
-from motiflab.formats.likeness import bare, looks_like_protein, looks_like_sequence, looks_like_words, looks_nucleic
+from motiflab.formats.likeness import bare, is_stray_line, looks_like_protein, looks_like_sequence, looks_nucleic
 from motiflab.formats.records import Records, note_left_out
 from motiflab.formats.source import counted
 from motiflab.model import SequenceSet, limits, name_some
 
 _HEADER = re.compile(r'^[^\S\n]*+"?(?:>|&gt;|＞)', re.MULTILINE)
-_QUOTED_IN_A_REPLY = re.compile(r"\n> ?>.*\n> ?[^>\s]")
+_QUOTED_IN_A_REPLY = re.compile(r"\n> ?>.*\n(?:> ?){1,5}[^>\s]")
 _COMMENT = re.compile(r"\n(?:[;#]|```|//).*")
 _RUN_ON_HEADER = re.compile(r"^([A-Za-z*-]{8,}+)(?=>\S)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"(?<=\S)[^\S\n]*+\n[^\S\n]*+\n")
+_LONGEST_SIGNATURE = 3000
 _LINE_LENGTH = 60
 
 
@@ -21,8 +23,8 @@ def is_fasta(text: str) -> bool:
 def read_fasta(text: str) -> Records:
     notes: list[str] = []
     text = _straightened("\n" + text, notes)
-    limits.check(text.count("\n>"), limits.MAX_SEQUENCES, "sequences")
-    preamble, *entries = text.split("\n>")
+    preamble, *entries = text.split("\n>", limits.MAX_SEQUENCES + 1)
+    limits.check(len(entries), limits.MAX_SEQUENCES, "sequences")
     records = Records([], [], notes)
     for entry in entries:
         title, _, body = entry.partition("\n")
@@ -53,15 +55,17 @@ def _straightened(text: str, notes: list[str]) -> str:
             break
         text = re.sub(r"\n> ?", "\n", text)
         notes.append("Removed the > that an e-mail reply puts before each line.")
-    if '\n"' in text:
+    if '"' in text:
         text = re.sub(r'\n"((?:[^"]|"")*+)"(?=[,;\t]*+(?:\n|$))', lambda cell: "\n" + cell[1].replace('""', '"'), text)
-    if ",\n" in text or ";\n" in text:
+    if any(mark in text and mark + "\n" in text for mark in ",;"):
         text = re.sub(r"(?<![,;])[,;]++(?=\n|$)", "", text)
-    if text.count(">") != text.count("\n>") or "&gt;" in text or "＞" in text:
+    if text.count(">") != text.count("\n>") or "&" in text or "＞" in text:
+        if "\n" not in text.strip():  # every line break was lost
+            text = re.sub(r"(?<=[A-Za-z*]) (?=>\S)", "\n", text)
         text, run_on = _RUN_ON_HEADER.subn(r"\1\n", _HEADER.sub(">", text))
         if run_on:
             notes.append(f"Began a new record at {counted(run_on, 'header')} that stood at the end of a sequence line.")
-    if comments := _COMMENT.findall(text):
+    if any(mark in text for mark in ";#`/") and (comments := _COMMENT.findall(text)):
         notes += note_left_out(comments, "marked as comments")
         text = _COMMENT.sub("", text)
     return text
@@ -92,12 +96,10 @@ def _take_sequences_from_titles(records: Records) -> None:
 def _cut_signature(records: Records) -> None:
     """Leave out closing words, set off by a blank line, that would otherwise lengthen the last sequence."""
     body = records.bodies[-1]
-    for gap in re.finditer(r"(?<=\S)[^\S\n]*+\n[^\S\n]*+\n", body):
-        rest = body[gap.end() : gap.end() + 10_000].strip()
-        lines = rest.split("\n")
+    for gap in _BLANK_LINE.finditer(body, max(len(body) - _LONGEST_SIGNATURE, 0)):
+        lines = body[gap.end() :].strip().split("\n")
         first = lines[1] if lines[0].strip() == "--" and len(lines) > 1 else lines[0]
-        if looks_like_words(first) or (first.islower() and not looks_nucleic(first) and looks_nucleic(body)):
-            lines = body[gap.end() :].split("\n")
+        if is_stray_line(first, body[: min(gap.start(), 200)]):
             if not any(looks_like_sequence(line) and len(bare(line)) >= 8 for line in lines):
                 records.bodies[-1] = body[: gap.start()]
                 records.notes += note_left_out(lines, "after the last record")

@@ -5,6 +5,7 @@ import re
 import warnings
 from functools import partial
 from itertools import islice
+from typing import IO, cast
 
 from motiflab.formats.records import Records, note_left_out
 from motiflab.formats.source import lines_of, quote
@@ -18,7 +19,8 @@ _FIRST_LINES = {
     "stockholm": ("Stockholm", r"# STOCKHOLM 1"),
     "msf": ("MSF", r"!![AN]A_MULTIPLE_ALIGNMENT|PileUp$"),
     "nexus": ("NEXUS", r"#NEXUS"),
-    "pir": ("PIR", r">(?:P1|F1|DL|DC|RL|RC);\S+\n.*\n[^>]*\*"),
+    "phylip-relaxed": ("PHYLIP", r"\A\s*+\d+ +\d+ *\n\S+ +[A-Za-z-]{5}"),
+    "pir": ("PIR", r">(?:P1|F1|D1|DL|DC|RL|RC);\S+\n.*\n[^>]*\*"),
 }
 _LOOKED_AT = 20_000
 
@@ -28,7 +30,7 @@ class _Handle(io.TextIOBase):
 
     def __init__(self, text: str, start: int) -> None:
         self.lines = lines_of(text, start)
-        self.readline = partial(next, self.lines, "")  # type: ignore[method-assign, assignment]
+        self.readline = partial(next, self.lines, "")  # type: ignore[method-assign]
 
     def __iter__(self):  # type: ignore[no-untyped-def]
         return self.lines
@@ -54,7 +56,8 @@ def _read_fastq(text: str, start: int) -> Records:
 
     records = Records([], [], ["The FASTQ quality scores were not used."])
     try:
-        for title, letters, _ in islice(FastqGeneralIterator(_Handle(text, start)), limits.MAX_SEQUENCES + 1):
+        reads = FastqGeneralIterator(cast(IO[str], _Handle(text, start)))
+        for title, letters, _ in islice(reads, limits.MAX_SEQUENCES + 1):
             records.titles.append(title.partition(" ")[0])
             records.bodies.append(letters)
     except ValueError as error:

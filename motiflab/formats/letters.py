@@ -15,7 +15,7 @@ from motiflab.formats.likeness import (
     PRIMED_END,
     bare,
     has_protein_letters,
-    looks_like_words,
+    is_stray_line,
     looks_nucleic,
     nucleotide_share,
 )
@@ -38,7 +38,8 @@ def sequences_of(records: Records, source: str, alphabet: Alphabet | None, mask_
     alphabet = alphabet or cleaner.recognise_alphabet()
     cleaner.settle_case(alphabet, mask_lowercase)
     cleaner.fit(alphabet)
-    texts = cleaner.text.split(_SEPARATOR)
+    were_clean = cleaner.text == _SEPARATOR.join(records.bodies)  # if so, a second copy of each is spared
+    texts = records.bodies if were_clean else cleaner.text.split(_SEPARATOR)
     cleaner.name_unusable(texts, alphabet)
     return SequenceSet(alphabet, tuple(names), tuple(texts), tuple(records.notes))
 
@@ -52,6 +53,9 @@ class _Cleaner:
     def _unusual(self) -> set[str]:
         """The characters in use besides plain nucleotides."""
         return set(self.text.encode().translate(None, _PLAIN).decode())
+
+    def _has_lower_case(self) -> bool:
+        return any(letter in self.text for letter in string.ascii_lowercase)
 
     def _remove(self, characters: set[str], what: str) -> None:
         before = len(self.text)
@@ -113,11 +117,11 @@ class _Cleaner:
             return
         for i, body in enumerate(self.bodies):
             for line in body.split("\n"):
-                if line.strip(_PLAIN.decode()) and looks_like_words(line):
+                if line.strip(_PLAIN.decode()) and is_stray_line(line, body):
                     self._refuse(i, line, f"reads as words, not as a sequence: {quote(line)}. Remove it.")
 
     def recognise_alphabet(self) -> Alphabet:
-        upper = self.text.upper()
+        upper = self.text.upper() if self._has_lower_case() else self.text
         if any(map(str.isalpha, self.unusual)):
             texts = upper.split(_SEPARATOR)
             proteins = (i for i, text in enumerate(texts) if has_protein_letters(text) and not looks_nucleic(text))
@@ -142,8 +146,7 @@ class _Cleaner:
                     )
 
     def settle_case(self, alphabet: Alphabet, mask_lowercase: bool) -> None:
-        upper = self.text.upper()
-        if upper == self.text:
+        if not self._has_lower_case():
             return
         if mask_lowercase:
             hidden = len(self.text) - len(self.text.encode().translate(None, string.ascii_lowercase.encode()))
@@ -152,7 +155,7 @@ class _Cleaner:
             if not set(alphabet.letters + "TU") & set(self.text):
                 raise InputError("Every letter is in lower case, so masking leaves none. Turn the masking off.")
         else:
-            self.text = upper
+            self.text = self.text.upper()
             self.notes.append("Lower-case letters were read as upper case.")
 
     def fit(self, alphabet: Alphabet) -> None:
@@ -178,7 +181,12 @@ class _Cleaner:
             self.text = self.text.replace(old, new)
 
     def name_unusable(self, texts: list[str], alphabet: Alphabet) -> None:
-        unusable = [name for name, text in zip(self.names, texts, strict=True) if not text.strip(alphabet.ambiguous)]
+        ambiguous = alphabet.ambiguous
+        unusable = [
+            name
+            for name, text in zip(self.names, texts, strict=True)
+            if text[:1] in ambiguous and not text.strip(ambiguous)
+        ]
         if len(unusable) == len(texts):
             raise InputError(
                 f"No record holds any {alphabet.label} letters: {name_some(unusable)}. "

@@ -57,6 +57,11 @@ def looks_like_words(text: str) -> bool:
     return not in_blocks and (not text.isupper() or _rare_share(bare(text)) > 0.05)
 
 
+def is_stray_line(line: str, body: str) -> bool:
+    """Whether a line in a record's body is language. Among nucleotides, even a lone "thanks" stands out."""
+    return looks_like_words(line) or (line.islower() and len(line) > 3 and looks_nucleic(body) > looks_nucleic(line))
+
+
 def looks_like_protein(text: str) -> bool:
     """Stricter than `looks_like_words`, for text that no header vouches for: any word is made of amino acids."""
     letters = bare(text)

@@ -21,7 +21,7 @@ def read_loose_lines(lines: list[str]) -> Records | None:
 def _interleaved(lines: list[str]) -> Records | None:
     """A Clustal alignment, with or without its title: the same names, block after block."""
     titled = bool(_ALIGNMENT_TITLE.match(lines[0]))
-    rows = []
+    rows: list[tuple[str, str]] = []
     for line in lines[titled:]:
         if line.strip(" \t*:.\xa0"):  # not the marks under conserved columns
             row = _ALIGNMENT_ROW.fullmatch(line)

@@ -148,11 +148,11 @@ def _matrices(text: str) -> Iterator[Motif]:
     for i, block in enumerate(re.split(r"^[ \t]*>", text, flags=re.MULTILINE)):
         name, _, body = block.partition("\n") if i else ("", "", block)
         lines = [line.replace('"', "") for line in body.split("\n") if line.strip(" \t,;\xa0") and line[0] != "#"]
-        if not lines and not i:
-            continue
-        if not re.search(r"\d", "".join(lines)) and lines and (len(lines) == 1 or not i):
+        if not i and len(body) < len(text) and sum(bool(re.search(r"\d", line)) for line in lines) < 4:
+            continue  # a title above the first record
+        if lines and not re.search(r"\d", "".join(lines)) and (len(lines) == 1 or not i):
             yield from (_word(line, name) for line in lines)
-        elif i or ">" not in text or any(_numbers(line) or _LABELLED_ROW.fullmatch(line) for line in lines):
+        else:
             homer = name.split("\t")
             yield _matrix(homer[1] if len(homer) > 2 else name, lines)
 

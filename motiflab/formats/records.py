@@ -30,7 +30,7 @@ def note_left_out(lines: Sequence[str], where: str) -> list[str]:
 
 def distinct_names(titles: list[str], notes: list[str]) -> list[str]:
     """Name each record by its title's first word, and tell apart those that share it."""
-    names = [(title.split(None, 1) or [""])[0] for title in titles]
+    names = [title if title.isalnum() else (title.split(None, 1) or [""])[0] for title in titles]
     if max(map(len, names)) > limits.MAX_NAME_LENGTH:
         names = [name[: limits.MAX_NAME_LENGTH] for name in names]
         notes.append(f"Names were cut to {limits.MAX_NAME_LENGTH} characters.")

@@ -111,7 +111,7 @@ def _tidied(text: str) -> str:
             text = text.replace(mark, "\n")
     for mark in _INVISIBLE:
         text = text.replace(mark, "")
-    text = text.replace("\x01", " ")  # NCBI joins the titles of equal sequences with it
+    text = text.replace("\xa0", " ").replace("\x01", " ")  # with the latter, NCBI joins the titles of equal sequences
     if places := [place for mark in _CONTROLS if (place := text.find(mark)) >= 0]:
         line = text.count("\n", 0, min(places)) + 1
         raise InputError(f"Line {line:,} holds binary data, not text. Save the file as plain text in UTF-8.")

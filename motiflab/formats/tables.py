@@ -28,29 +28,45 @@ _COUNT_HEADING = re.compile(
 _NOT_A_COUNT = re.compile(r"(?:.*[ _.])?(?:start|end|pos|position|len|length|rank|index|no\.?|score|#)", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"(\d{1,15}|[1-9]\d{0,2}(?:[,'’\s]\d{3}){1,4})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE]\+?\d\d?")
 _BULLET = re.compile(r"\s*(?:[•·▪◦*–-]|\d+[.)]|\(\d+\))\s+")
+_LIST_ITEM = re.compile(r"""\[?['"]?([A-Za-z\n]{4,}+)['"]?\]?""")
+_NUCLEOTIDE_RUN = re.compile(r"[ACGTUacgtu]{10}")
+_TOTAL = re.compile(r"(?:grand )?(?:total|sum)\b", re.IGNORECASE)
 _RULE = re.compile(r"[\s|:+=_`-]*")
 
 
 def read_table(lines: list[str], protein: bool, want_counts: bool) -> Records:
     """Read lines, none of them blank. With `protein`, the user vouches that words are amino acids."""
+    if all(map(looks_nucleic, (lines[0], lines[-1]))) and all(map(str.isalpha, lines)):
+        return Records([""] * len(lines), lines)  # reads come by the million, and need none of what follows
     is_protein = (lambda cell: bare(cell).isalpha()) if protein else looks_like_protein
     delimiter = _delimiter(lines[:_SAMPLE], is_protein)
     rows = list(_rows(lines, delimiter))
     column, is_sequence = _sequence_column(rows[:_SAMPLE], is_protein)
 
     def holds_sequence(row: Row) -> bool:
-        return column < len(row) and is_sequence(row[column]) and not _SEQUENCE_HEADING.fullmatch(row[column])
+        return is_sequence(_cell(row, column)) and not _SEQUENCE_HEADING.fullmatch(row[column])
 
     first = next((i for i, row in enumerate(rows[:_SAMPLE]) if holds_sequence(row)), len(rows))
     end = next((i + 1 for i in range(len(rows) - 1, first - 1, -1) if holds_sequence(rows[i])), first)
+    headed = [i for i, row in enumerate(rows[:first][:_SAMPLE]) if _SEQUENCE_HEADING.fullmatch(_cell(row, column))]
+    heading = rows[headed[-1]] if headed else []
+    if len(heading) > 1 and delimiter != " " and first < end:  # under a heading, a spoilt row is not a title
+        full = [
+            i for i in (*range(headed[-1] + 1, first), *range(end, len(rows))) if _is_full(rows[i], heading, column)
+        ]
+        first, end = min([first, *full]), max([end - 1, *full]) + 1
     if _mostly_words(rows[:first] + rows[end:], [row[column] for row in rows[first:end][:_SAMPLE] if row[column:]]):
         line = next((line for line in lines if not looks_like_sequence(line)), lines[0])
         raise InputError(
             f"This reads as words or numbers, not as sequences: {quote(line)}. Give FASTA, one sequence a line, or a "
             "table with a column of sequences. If these are proteins, choose the protein alphabet."
         )
-    heading = rows[first - 1] if first and len(rows[first - 1]) >= len(rows[first]) else []
+    if stray := next((row for row in rows[:first] + rows[end:] if any(map(_NUCLEOTIDE_RUN.search, row))), None):
+        raise InputError(f"This line is not laid out like the others: {quote(' '.join(stray), 60)}. Correct it.")
+    if not heading and first and len(rows[first - 1]) >= len(rows[first]):
+        heading = rows[first - 1]
     notes = note_left_out([" ".join(row) for row in rows[:first]], "above the sequences")
     notes += note_left_out([" ".join(row) for row in rows[end:]], "below the sequences")
     if len(rows) == 1 and delimiter != " " and all(map(is_sequence, rows[0])) and min(map(len, rows[0])) >= 4:
@@ -59,11 +75,20 @@ def read_table(lines: list[str], protein: bool, want_counts: bool) -> Records:
     return _records(columns, column, heading, notes, want_counts)
 
 
+def _cell(row: Row, column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def _is_full(row: Row, heading: Row, column: int) -> bool:
+    """Whether a row is filled in as a record is, and is no line of units or totals."""
+    return len(row) >= len(heading) and row[column][:1] not in "([" and not _TOTAL.match(row[0])
+
+
 def _delimiter(sample: list[str], is_protein: Callable[[str], bool]) -> str:
     """The separator that sets off a sequence in the most lines. A space is the last resort."""
 
     def lines_split(delimiter: str) -> int:
-        rows = _rows([line for line in sample if delimiter in line], delimiter)
+        rows = _rows([line for line in sample if delimiter in line or line.count('"') % 2], delimiter)
         return sum(any(looks_nucleic(cell) or is_protein(cell) for cell in row) for row in rows)
 
     best = max("\t,;|", key=lines_split)
@@ -72,21 +97,37 @@ def _delimiter(sample: list[str], is_protein: Callable[[str], bool]) -> str:
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Stripped cells, leaving out rows that are empty or only a ruled line."""
+    lines = iter(lines)
     for line in lines:
-        if line.isalpha():
-            yield [line]
+        if line.replace(delimiter, "", 1).isalnum() and (delimiter != " " or line.rpartition(" ")[2].isdecimal()):
+            yield line.rstrip(delimiter).split(delimiter)  # the usual short row
             continue
+        if line.count('"') % 2 and f'{delimiter}"' in delimiter + line:  # a quoted cell of several lines
+            line = "\n".join([line, *_through_closing_quote(lines)])
         if delimiter == " ":
             cells = _split_at_spaces(line)
         elif '"' in line and len(line) < csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         else:
             cells = line.split(delimiter, _MAX_COLUMNS)
-        cells = [cell.strip() for cell in cells[:_MAX_COLUMNS]]
+        cells = [_unquoted(cell.strip()) for cell in cells[:_MAX_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not _RULE.fullmatch(line):
             yield cells
+
+
+def _through_closing_quote(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        yield line
+        if line.count('"') % 2:
+            return
+
+
+def _unquoted(cell: str) -> str:
+    """A sequence from a program's list, such as ['TTGACA', 'TATAAT']."""
+    found = cell.endswith(("'", '"', "]")) and _LIST_ITEM.fullmatch(cell)
+    return found[1] if found else cell
 
 
 def _split_at_spaces(line: str) -> Row:
@@ -98,14 +139,17 @@ def _split_at_spaces(line: str) -> Row:
     while len(words) > 1 and _NUMBER.fullmatch(words[-1]) and not PRIMED_END.search(words[-1]):
         numbers.append(words.pop())
     whole = " ".join(words)
-    if len(words) < 2 or (looks_like_sequence(whole) and _is_piece(words[0]) and len(words[0]) >= len(words[1]) / 2):
+    if len(words) < 2 or PRIMED_END.match(whole):
         return [whole, *reversed(numbers)]
-    if len(words) == 2:
-        return [words[0].rstrip(":"), words[1], *reversed(numbers)]
+    if looks_like_sequence(whole) and _is_piece(words[0]) and 2 * len(words[0]) >= len(words[1]):
+        return [whole, *reversed(numbers)]
     start = len(words) - 1
     while start > 1 and _is_piece(words[start - 1]):
         start -= 1
-    return [" ".join(words[:start]).rstrip(":"), " ".join(words[start:]), *reversed(numbers)]
+    name, sequence = " ".join(words[:start]).rstrip(":"), " ".join(words[start:])
+    if not looks_nucleic(sequence) and sequence.isupper() and len(sequence) < 5 * min(start, 3) + 2:
+        return [whole, *reversed(numbers)]  # more likely the last word of a sentence than a peptide
+    return [name, sequence, *reversed(numbers)]
 
 
 def _is_piece(word: str) -> bool:
@@ -156,7 +200,7 @@ def _records(columns: list[tuple[str, ...]], sequence: int, heading: Row, notes:
         unnamed = [i for i in numeric if not _NAME_HEADING.fullmatch(headings[i]) and not _is_index(columns[i])]
         count = unnamed[0] if len(unnamed) == 1 and not _NOT_A_COUNT.fullmatch(headings[unnamed[0]]) else None
     candidates = [i for i in others if _NAME_HEADING.fullmatch(headings[i])]
-    candidates += [i for i in others if i not in numeric and not all(map(_is_long_nucleic, columns[i][:_SAMPLE]))]
+    candidates += [i for i in others if i not in numeric and _may_be_names(columns[i][:_SAMPLE], i == 0)]
     candidates += [i for i in numeric if i < sequence and len(set(columns[i])) == len(columns[i])]
     name = next((i for i in candidates if i != count), None)
 
@@ -179,8 +223,9 @@ def _records(columns: list[tuple[str, ...]], sequence: int, heading: Row, notes:
     return records
 
 
-def _is_long_nucleic(cell: str) -> bool:
-    return len(cell) >= 8 and looks_nucleic(cell)
+def _may_be_names(cells: tuple[str, ...], leftmost: bool) -> bool:
+    varied = leftmost or 2 * len(set(cells)) > len(cells)
+    return varied and not all(len(cell) >= 8 and looks_nucleic(cell) for cell in cells)
 
 
 def _mostly_numbers(cells: tuple[str, ...]) -> bool:
@@ -193,8 +238,12 @@ def _is_index(cells: tuple[str, ...]) -> bool:
 
 
 def _counts(cells: tuple[str, ...], words: tuple[str, ...]) -> Ints:
+    if all(map(str.isdecimal, cells)) and max(map(len, cells)) <= 15:
+        return np.fromiter(map(int, cells), np.int64)
     counts = np.zeros(len(cells), np.int64)
     for i, cell in enumerate(cells):
+        if _SCIENTIFIC.fullmatch(cell):
+            cell = f"{float(cell):.2f}"
         if not (number := _WHOLE_NUMBER.fullmatch(cell)):
             raise InputError(
                 f"The count of {quote(words[i])} is {quote(cell)}. Write each count as a plain whole number, like 3729."
