@@ -7,7 +7,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -21,15 +21,24 @@ _TEXT_WIDTH = 100
 SITE_HEADINGS = ("sequence", "start (from 1)", "end (included)", "strand", "letters", "score (bits)")
 
 
+class _AboutSequences(Protocol):
+    @property
+    def sequences(self) -> SequenceSet: ...
+
+
+Outcome = TypeVar("Outcome", bound=_AboutSequences)
+"""The result of a search, or a scan."""
+
+
 @dataclass(frozen=True)
-class Export:
+class Export(Generic[Outcome]):
     label: str
     extension: str
     mime: str
-    writer: Callable[[Result, str], str]
+    writer: Callable[[Outcome, str], str]
     nucleic_only: bool = False
 
-    def write(self, result: Result, source: str = "") -> str:
+    def write(self, result: Outcome, source: str = "") -> str:
         """The file's text. `source` names the input."""
         if self.nucleic_only and not result.sequences.alphabet.nucleic:
             raise InputError(f"The {self.label} format holds only DNA and RNA motifs. Choose MEME for a protein.")
@@ -220,7 +229,7 @@ def _write_tsv(result: Result, source: str) -> str:
     return spreadsheet([("motif", *SITE_HEADINGS), *rows])
 
 
-EXPORTS = {
+EXPORTS: dict[str, Export[Result]] = {
     "text": Export("Text", "txt", "text/plain", write_text),
     "json": Export("JSON", "json", "application/json", write_json),
     "meme": Export("MEME", "meme", "text/plain", _write_meme),

@@ -39,8 +39,14 @@ def looks_nucleic(text: str) -> bool:
     letters = bare(text)
     share = nucleotide_share(letters.upper())
     if letters.isalpha() and not has_protein_letters(letters.upper()) and not _CAPITALISED.search(text[:_ENOUGH]):
-        return share > 0.5 and (share > 0.75 or letters.isupper() or len(letters) >= 8)
+        return share >= 0.7
     return share == 1 or (share >= 0.8 and len(letters) >= 8)
+
+
+def surely_nucleic(text: str) -> bool:
+    """Too long and too pure to be a word."""
+    letters = bare(text).upper()
+    return len(letters) >= 6 and nucleotide_share(letters) >= (0.85 if len(letters) < 12 else 0.7)
 
 
 def looks_like_words(text: str) -> bool:
@@ -51,10 +57,15 @@ def looks_like_words(text: str) -> bool:
     if _CAPITALISED.search(text) or _THREE_LETTER_CODES.search(text):
         return True
     words = text.split()
-    if len(words) < 2:
+    if len(words) < 2 or _in_blocks(words) or sum(map(len, words)) >= 9 * len(words):
         return False
-    in_blocks = len({len(word) for word in words[:-1]}) == 1 and len(words[0]) >= max(len(words[-1]), 10)
-    return not in_blocks and (not text.isupper() or _rare_share(bare(text)) > 0.05)
+    return not text.isupper() or _rare_share(bare(text)) > 0.05
+
+
+def _in_blocks(words: list[str]) -> bool:
+    """Whether spaces come at equal steps, as databases print them."""
+    step = len(words[0])
+    return all(len(word) == step for word in words[:-1]) and len(words[-1]) <= step and (step == 10 or len(words) > 3)
 
 
 def is_stray_line(line: str, body: str) -> bool:
@@ -68,7 +79,7 @@ def looks_like_protein(text: str) -> bool:
     if not (letters.isascii() and letters.isalpha()) or looks_like_words(text):
         return False
     words = _NUMBER.sub("", text[:_ENOUGH]).split()
-    if len(words) > 1 and len(words[0]) < 10 and len({len(word) for word in words[:-1]}) + (len(words) < 4) > 1:
+    if len(words) > 1 and not _in_blocks(words) and len(letters) < 15 * len(words):
         return False
     return len(letters) >= (3 if letters.isupper() else 20) and _rare_share(letters.upper()) <= 0.05
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from motiflab.formats.likeness import bare, looks_like_sequence, looks_nucleic
+from motiflab.formats.likeness import bare, looks_like_sequence, looks_nucleic, surely_nucleic
 from motiflab.formats.records import Records, note_left_out
 from motiflab.formats.source import counted
 
@@ -61,7 +61,8 @@ def _numbered(lines: list[str]) -> Records | None:
 def _names_above(lines: list[str]) -> Records | None:
     """FASTA without its marks: each name on a line of its own, above its sequence."""
     sample = lines[:_SAMPLE]
-    is_sequence = looks_nucleic if any(looks_nucleic(line) and len(line) >= 6 for line in sample) else _is_long_sequence
+    nucleic = 2 * sum(map(surely_nucleic, sample)) >= sum(map(_is_long_sequence, sample))
+    is_sequence = looks_nucleic if nucleic else _is_long_sequence
     if sum(not is_sequence(line) for line in sample[:-1]) < 2:
         return None
     titles: list[str] = []
@@ -69,7 +70,7 @@ def _names_above(lines: list[str]) -> Records | None:
     for line in lines:
         if is_sequence(line) and not re.search(r"[^\W\d]\d|[,;\t:]", line.strip()) and titles:
             bodies[-1].append(line)
-        elif len(line) > 80 or any(looks_nucleic(word) and len(word) >= 6 for word in re.split(r"[\s,;]", line)):
+        elif len(line) > 80 or any(map(surely_nucleic, re.split(r"[\s,;]", line))):
             return None
         else:
             titles.append(line)
@@ -83,4 +84,4 @@ def _names_above(lines: list[str]) -> Records | None:
 
 
 def _is_long_sequence(line: str) -> bool:
-    return len(line) >= 8 and looks_like_sequence(line)
+    return len(line) >= 6 and looks_like_sequence(line)

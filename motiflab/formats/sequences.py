@@ -12,10 +12,11 @@ from motiflab.formats.source import FilePath, counted, lines_of, text_of, text_o
 from motiflab.formats.tables import read_table
 from motiflab.model import ALPHABETS, InputError, Ints, SequenceSet, limits
 
+_BED_ROW = r"[^\s>\d_]*+[\d_]\S*+\t\d+\t\d+(?:\t(?!.*(?:[acgtu]{6}|[A-Z]{6})).*)?$"
 _NOT_SEQUENCES = {
     r"MEME version \d|P[O0](?:[ \t]+[ACGT]){4}|A[ \t]*\[[ \t]*\d": "motifs, not sequences. Use them in a scan",
-    r"##gff-version|##fileformat=VCF|chr\w+\t\d+\t\d+(?:\t(?!.*[ACGTacgt]{6}).*)?$|chr\w+:[\d,]+-[\d,]+$": (
-        "genome coordinates, not sequences. Fetch their letters first, for example with bedtools getfasta"
+    rf"##gff-version|##fileformat=VCF|chr\w+:[\d,]+-[\d,]+$|{_BED_ROW}": (
+        "coordinates, not sequences. Fetch their letters first, for example with bedtools getfasta"
     ),
 }
 

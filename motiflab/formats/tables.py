@@ -7,7 +7,14 @@ from itertools import zip_longest
 
 import numpy as np
 
-from motiflab.formats.likeness import PRIMED_END, bare, looks_like_protein, looks_like_sequence, looks_nucleic
+from motiflab.formats.likeness import (
+    PRIMED_END,
+    bare,
+    looks_like_protein,
+    looks_like_sequence,
+    looks_nucleic,
+    surely_nucleic,
+)
 from motiflab.formats.records import Records, note_left_out
 from motiflab.formats.source import quote
 from motiflab.model import InputError, Ints, name_some
@@ -33,6 +40,7 @@ _BULLET = re.compile(r"\s*(?:[•·▪◦*–-]|\d+[.)]|\(\d+\))\s+")
 _LIST_ITEM = re.compile(r"""\[?['"]?([A-Za-z\n]{4,}+)['"]?\]?""")
 _NUCLEOTIDE_RUN = re.compile(r"[ACGTUacgtu]{10}")
 _TOTAL = re.compile(r"(?:grand )?(?:total|sum)\b", re.IGNORECASE)
+_NAME_WITH_DIGITS = re.compile(r"[A-Za-z_.-]++\d[\w.-]*")
 _RULE = re.compile(r"[\s|:+=_`-]*")
 
 
@@ -57,7 +65,7 @@ def read_table(lines: list[str], protein: bool, want_counts: bool) -> Records:
             i for i in (*range(headed[-1] + 1, first), *range(end, len(rows))) if _is_full(rows[i], heading, column)
         ]
         first, end = min([first, *full]), max([end - 1, *full]) + 1
-    if _mostly_words(rows[:first] + rows[end:], [row[column] for row in rows[first:end][:_SAMPLE] if row[column:]]):
+    if _mostly_words(rows[first:end][:_SAMPLE], column, rows[:first] + rows[end:], is_sequence):
         line = next((line for line in lines if not looks_like_sequence(line)), lines[0])
         raise InputError(
             f"This reads as words or numbers, not as sequences: {quote(line)}. Give FASTA, one sequence a line, or a "
@@ -72,6 +80,10 @@ def read_table(lines: list[str], protein: bool, want_counts: bool) -> Records:
     if len(rows) == 1 and delimiter != " " and all(map(is_sequence, rows[0])) and min(map(len, rows[0])) >= 4:
         return Records([""] * len(rows[0]), rows[0], notes)  # a list on one line
     columns = list(zip_longest(*(row for row in rows[first:end] if row != heading), fillvalue=""))
+    if not "".join(columns[column]).isalpha():  # or the digits would be dropped from a name such as TP53
+        for cell in filter(_NAME_WITH_DIGITS.fullmatch, columns[column]):
+            if not surely_nucleic(cell):
+                raise InputError(f"{quote(cell)} stands among the sequences, but is none. Remove it, or use FASTA.")
     return _records(columns, column, heading, notes, want_counts)
 
 
@@ -158,7 +170,7 @@ def _is_piece(word: str) -> bool:
 
 
 def _is_block(word: str) -> bool:
-    return looks_nucleic(word) or (len(word) >= 10 and looks_like_protein(word.upper()))
+    return looks_nucleic(word) or (len(word) == 10 and looks_like_protein(word.upper()))
 
 
 def _sequence_column(sample: list[Row], is_protein: Callable[[str], bool]) -> tuple[int, Callable[[str], bool]]:
@@ -181,13 +193,20 @@ def _is_long(cell: str) -> bool:
     return len(cell) >= 8 and not _SEQUENCE_HEADING.fullmatch(cell)
 
 
-def _mostly_words(other_rows: list[Row], cells: list[str]) -> bool:
+def _mostly_words(rows: list[Row], column: int, other_rows: list[Row], is_sequence: Callable[[str], bool]) -> bool:
     """Whether what looks like sequences is only the odd word of a text, such as "cat" or "SUMMARY"."""
-    nucleic = [cell for cell in cells if looks_nucleic(cell)]
-    if nucleic and 2 * len(nucleic) >= len(cells):
-        return bool(other_rows) and max(len(bare(cell)) for cell in nucleic) < 6 and len(cells) <= len(other_rows)
-    other_letters = sum(len(cell) for row in other_rows for cell in row if not _SEQUENCE_HEADING.fullmatch(cell))
-    return not cells or (len(cells) <= len(other_rows) and 2 * sum(map(len, cells)) < other_letters + 12)
+    cells = [cell for row in rows if (cell := _cell(row, column))]
+    if not cells or 2 * sum(map(is_sequence, cells)) < len(cells):
+        return True
+    long_proteins = [cell for cell in cells if len(cell) >= (15 if cell.isupper() and cell.isalpha() else 30)]
+    if (
+        2 * sum(map(surely_nucleic, cells)) >= len(cells)
+        or 2 * len(long_proteins) >= max(len(cells), len(other_rows))
+        or len(cells) >= 5 * max(len(other_rows), 1)
+        or any(_SEQUENCE_HEADING.fullmatch(_cell(row, column)) for row in other_rows[-1:] + other_rows[:5])
+    ):
+        return False
+    return bool(other_rows) or any(len(cell.split()) > 2 for row in rows for cell in row if cell not in cells)
 
 
 def _records(columns: list[tuple[str, ...]], sequence: int, heading: Row, notes: list[str], counts: bool) -> Records:
