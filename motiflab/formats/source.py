@@ -60,9 +60,14 @@ def _copied(pipe: IO[bytes], most_bytes: int) -> IO[bytes]:
     return copy
 
 
-def _decoded(file: IO[bytes], most_bytes: int) -> str:
+def decode_text(data: bytes) -> str:
+    """Read UTF-8, Windows-1252, or any encoding that a byte-order mark names."""
     from bs4.dammit import UnicodeDammit
 
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+
+
+def _decoded(file: IO[bytes], most_bytes: int) -> str:
     packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
     stream = gzip.GzipFile(fileobj=file) if packed else file
@@ -75,7 +80,7 @@ def _decoded(file: IO[bytes], most_bytes: int) -> str:
         data = stream.read(size)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("The gzip file is cut off or damaged. Download or pack it again.") from None
-    return _tidied(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or "")
+    return _tidied(decode_text(data))
 
 
 def _measure(blocks: Iterator[bytes], most_bytes: int) -> int:

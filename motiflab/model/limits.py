@@ -18,6 +18,8 @@ MAX_SEARCH_SEQUENCES = 500_000
 
 MAX_MOTIF_BYTES = 20_000_000
 """Of one file of motifs or of known sites, after unpacking."""
+MAX_SUITE_BYTES = 50_000_000
+"""Of an uploaded assessment suite, after unpacking."""
 MAX_MOTIFS = 5_000
 MAX_MOTIF_WIDTH = 300
 MAX_HITS = 100_000
