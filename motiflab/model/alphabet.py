@@ -8,6 +8,10 @@ import numpy as np
 
 from motiflab.model.arrays import Codes
 
+# From Okabe and Ito's palette for colour-blind readers; each shows on white and on near-black.
+_NUCLEOTIDE_COLOURS = {"A": "#009E73", "C": "#1F83C9", "G": "#E69F00", "TU": "#D55E00"}
+_RESIDUE_COLOURS = {"AFILMPVW": "#E69F00", "CGSTY": "#009E73", "NQ": "#CC79A7", "HKR": "#1F83C9", "DE": "#D55E00"}
+
 
 @dataclass(frozen=True)
 class Alphabet:
@@ -34,6 +38,12 @@ class Alphabet:
     @property
     def wildcard(self) -> str:
         return "N" if self.nucleic else "X"
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        """Each letter's colour in logos and diagrams. Amino acids are coloured by their chemistry."""
+        groups = _NUCLEOTIDE_COLOURS if self.nucleic else _RESIDUE_COLOURS
+        return {letter: colour for group, colour in groups.items() for letter in group}
 
     @cached_property
     def _code_table(self) -> bytes:

@@ -96,10 +96,13 @@ class Settings:
 
     def changed(self) -> dict[str, str]:
         """The settings that differ from their defaults, as text that `parse` reads back."""
-        values = {
-            name: getattr(self, name) for name, spec in self.specs().items() if getattr(self, name) != spec.default
-        }
-        return {name: str(value).lower() if isinstance(value, bool) else str(value) for name, value in values.items()}
+        specs = self.specs()
+        return {name: as_text(getattr(self, name)) for name in specs if getattr(self, name) != specs[name].default}
+
+
+def as_text(value: object) -> str:
+    """A setting's value as it is written in a link or a command."""
+    return AUTO if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def seed_setting() -> Any:

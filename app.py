@@ -1,0 +1,29 @@
+"""The navigation. Start it with `motiflab` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from motiflab.ui import frame, server
+
+PAGES = {
+    "sequences": ("Sequences", ":material/genetics:"),
+    "quick_check": ("Quick check", ":material/bolt:"),
+    "em": ("EM", ":material/trending_up:"),
+    "topics": ("GA + topic model", ":material/groups:"),
+    "machine": ("State machine", ":material/account_tree:"),
+    "compare": ("Compare", ":material/balance:"),
+    "lessons": ("Lessons", ":material/school:"),
+}
+
+
+def main() -> None:
+    from motiflab.resources import APP_DIR
+
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=icon)
+        for name, (title, icon) in PAGES.items()
+        if (APP_DIR / f"pages/{name}.py").exists()
+    ]
+    frame.show(st.navigation(pages))
+
+
+app = st.App(main, lifespan=server.lifespan, on_script_error=server.on_error)

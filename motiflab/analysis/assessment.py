@@ -1,0 +1,94 @@
+"""The statistics of Tompa et al., "Assessing computational tools for the discovery of transcription factor binding sites"."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from motiflab.model import SequenceSet, Site
+
+STATISTICS = {
+    "nSn": "the share of letters in known sites that were predicted",
+    "nPPV": "the share of predicted letters that lie in known sites",
+    "nSp": "the share of letters outside known sites that were left alone",
+    "nPC": "letters both known and predicted, over letters that are either",
+    "nCC": "the correlation of known and predicted letters, from -1 to 1",
+    "sSn": "the share of known sites that were found",
+    "sPPV": "the share of predicted sites that are right",
+    "sASP": "the mean of sSn and sPPV",
+}
+
+
+@dataclass(frozen=True)
+class Counts:
+    """True and false positives and negatives, of letters (n) and of sites (s). Sets are pooled by adding these."""
+
+    n_tp: int = 0
+    n_fp: int = 0
+    n_fn: int = 0
+    n_tn: int = 0
+    s_tp: int = 0
+    """Known sites of which some predicted site covers at least a quarter."""
+    s_fp: int = 0
+    """Predicted sites that cover a quarter of no known site."""
+    s_fn: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def statistics(self) -> dict[str, float]:
+        """The eight statistics. One that would be 0/0 is 0."""
+        tp, fp, fn, tn = self.n_tp, self.n_fp, self.n_fn, self.n_tn
+        sensitivity, precision = _ratio(self.s_tp, self.s_tp + self.s_fn), _ratio(self.s_tp, self.s_tp + self.s_fp)
+        return {
+            "nSn": _ratio(tp, tp + fn),
+            "nPPV": _ratio(tp, tp + fp),
+            "nSp": _ratio(tn, tn + fp),
+            "nPC": _ratio(tp, tp + fn + fp),
+            "nCC": _ratio(tp * tn - fn * fp, math.sqrt((tp + fn) * (tn + fp) * (tp + fp) * (tn + fn))),
+            "sSn": sensitivity,
+            "sPPV": precision,
+            "sASP": (sensitivity + precision) / 2,
+        }
+
+    @property
+    def recovered(self) -> bool:
+        """At least half of the known sites were found, and at least half of the predicted ones are right."""
+        return self.s_tp > 0 and self.s_tp >= max(self.s_fn, self.s_fp)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def count(sequences: SequenceSet, known: Sequence[Site], predicted: Sequence[Site]) -> Counts:
+    """Compare predicted sites with known ones. Strands play no part."""
+    true, called = _covered(sequences, known), _covered(sequences, predicted)
+    both, n_true, n_called = int((true & called).sum()), int(true.sum()), int(called.sum())
+    by_sequence = defaultdict(list)
+    for number, site in enumerate(predicted):
+        by_sequence[site.sequence].append((number, site))
+    pairs = [
+        (number, other)
+        for number, site in enumerate(known)
+        for other, guess in by_sequence[site.sequence]
+        if 4 * (min(site.end, guess.end) - max(site.start, guess.start)) >= site.end - site.start
+    ]
+    found, right = len({number for number, _ in pairs}), len({other for _, other in pairs})
+    neither = sequences.total_length - n_true - n_called + both
+    return Counts(both, n_called - both, n_true - both, neither, found, len(predicted) - right, len(known) - found)
+
+
+def pool(counts: Iterable[Counts]) -> Counts:
+    return sum(counts, Counts())
+
+
+def _covered(sequences: SequenceSet, sites: Sequence[Site]) -> np.ndarray:
+    covered = np.zeros(len(sequences.codes), bool)
+    for site in sites:
+        first, after = sequences.offsets[sequences.index[site.sequence] :][:2]
+        covered[first + site.start : min(first + site.end, after - 1)] = True
+    return covered

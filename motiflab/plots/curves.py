@@ -1,0 +1,121 @@
+"""Line charts: a quick one for live frames, and an interactive one for a run at rest."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from motiflab.model import Floats
+from motiflab.plots.svg import BLUE, HALF, INK, Axes, Canvas, round_ticks
+
+_MOST_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    y: ArrayLike
+    label: str = ""
+    """Curves with a label are listed in the legend."""
+    colour: str = BLUE
+    dash: str = ""
+    faint: bool = False
+    x: ArrayLike | None = None
+    """By default 0, 1, 2 and so on."""
+    band: tuple[ArrayLike, ArrayLike] | None = None
+    """The lower and upper edge of a shaded spread."""
+
+    @property
+    def points(self) -> tuple[Floats, Floats]:
+        y = np.asarray(self.y, float)
+        return np.arange(len(y), dtype=float) if self.x is None else np.asarray(self.x, float), y
+
+
+def curves_svg(
+    curves: Sequence[Curve],
+    x_label: str,
+    y_label: str,
+    width: float = HALF,
+    height: float = 220,
+    x_range: tuple[float, float] | None = None,
+    y_range: tuple[float, float] | None = None,
+) -> str:
+    """Each curve that is not faint ends in a dot. The x axis grows in jumps, so that a live curve stays put."""
+    values = np.concatenate([np.ravel(part) for curve in curves for part in (curve.y, *(curve.band or ()))])
+    if y_range is None:
+        low, high = float(values.min()), float(values.max())
+        margin = max(0.06 * (high - low), 1e-4 * abs(high), 1e-6)
+        y_range = (low - margin, high + margin)
+    if x_range is None:
+        reach = max(curve.points[0][-1] for curve in curves)
+        x_range = (0, next(end * 10**k for k in range(1, 12) for end in (1, 2, 5) if end * 10**k >= reach))
+    canvas = Canvas(width, height, f"{y_label} by {x_label}")
+    digits = max(len(f"{tick:,.10g}") for tick in round_ticks(*y_range))
+    left = 30 + 7 * max(digits, 5)
+    axes = Axes(canvas, left, _legend(canvas, curves, left), width - 16, height - 38, x_range, y_range)
+    axes.y_axis(y_label)
+    axes.x_axis(x_label, whole=x_range[1] - x_range[0] >= 2)
+    for curve in sorted(curves, key=lambda curve: not curve.faint):
+        _draw(axes, curve)
+    return canvas.svg()
+
+
+def _legend(canvas: Canvas, curves: Sequence[Curve], left: float) -> float:
+    """Returns the height that it takes."""
+    x, y = left, 9
+    for curve in (curve for curve in curves if curve.label):
+        length = 40 + 6.4 * len(curve.label)
+        if x > left and x + length > canvas.width:
+            x, y = left, y + 18
+        canvas.line([(x, y), (x + 22, y)], curve.colour, **_stroke(curve))
+        canvas.text(x + 27, y, curve.label, size=13)
+        x += length
+    return y + 13 if x > left else 8
+
+
+def _stroke(curve: Curve) -> dict[str, object]:
+    return {
+        "stroke_width": 1.5 if curve.faint else 2.5,
+        "opacity": 0.4 if curve.faint else 1,
+        "stroke_dasharray": curve.dash,
+    }
+
+
+def _draw(axes: Axes, curve: Curve) -> None:
+    xs, ys = curve.points
+    kept = np.unique(np.linspace(0, len(xs) - 1, min(len(xs), _MOST_POINTS)).round().astype(int))
+
+    def placed(values: ArrayLike) -> list[tuple[float, float]]:
+        return [
+            (axes.x(x), axes.y(y)) for x, y in zip(xs[kept].tolist(), np.asarray(values)[kept].tolist(), strict=True)
+        ]
+
+    if curve.band:
+        axes.canvas.line(placed(curve.band[0]) + placed(curve.band[1])[::-1], "none", fill=curve.colour, opacity=0.18)
+    points = placed(ys)
+    axes.canvas.line(points, curve.colour, stroke_linejoin="round", **_stroke(curve))
+    if not curve.faint:
+        for point in points if curve.x is not None and len(points) <= 12 else points[-1:]:
+            axes.canvas.circle(*point, 4, curve.colour)
+
+
+def curves_figure(curves: Sequence[Curve], x_label: str, y_label: str) -> Any:
+    """The same curves as a Plotly figure, to zoom into and read values from."""
+    import plotly.graph_objects as go
+
+    lines = [
+        go.Scatter(
+            x=curve.points[0],
+            y=curve.points[1],
+            name=html.escape(curve.label),
+            showlegend=bool(curve.label),
+            mode="lines" if curve.faint else "lines+markers",
+            opacity=0.4 if curve.faint else 1,
+            line={"color": "gray" if curve.colour == INK else curve.colour, "dash": "dash" if curve.dash else "solid"},
+        )
+        for curve in curves
+    ]
+    layout = {"xaxis_title": x_label, "yaxis_title": y_label, "height": 380, "margin": {"t": 30}}
+    return go.Figure(lines).update_layout(legend={"orientation": "h", "y": 1.12}, **layout)

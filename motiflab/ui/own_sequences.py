@@ -1,0 +1,66 @@
+"""Taking a user's own sequences, by paste or upload."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from motiflab.formats import parse_sequences
+from motiflab.model import ALPHABETS, InputError, SequenceSet
+from motiflab.ui.display import show_error
+
+_PLACEHOLDER = ">promoter_1\nTTGACAGCTAGCTCAGTCCTAGGTATAATGCTAGC\n>promoter_2\nTTTACGGCTAGCTCAGTCCTAGGTACTATGCTAGC"
+
+
+@dataclass(frozen=True)
+class Received:
+    title: str
+    sequences: SequenceSet
+
+
+def ask_for_sequences(key: str, button: str, upload: bool = False, height: int = 170) -> Received | None:
+    """A box to paste into, or an uploader. Returns the sequences in the run in which they arrive."""
+    arrived = f"{key}.arrived"
+    if upload:
+        file = st.file_uploader(
+            "FASTA, FASTQ, GenBank, a table or plain lines; gzip is fine",
+            key=f"{key}.file",
+            on_change=st.session_state.update,
+            args=[{arrived: True}],
+        )
+        title, content = (file.name, file.getvalue()) if file else ("", None)
+    else:
+        label = "FASTA, one sequence a line, or rows copied from a spreadsheet"
+        text = st.text_area(label, key=f"{key}.text", height=height, placeholder=_PLACEHOLDER, persist_state="session")
+        title, content = "Pasted sequences", text.encode(errors="replace")
+    with st.container(horizontal=True):
+        pressed = st.button(button, key=f"{key}.use", type="primary", disabled=content is None)
+        options = _reading_options(key)
+    if content is None or not (st.session_state.pop(arrived, False) or pressed):
+        return None
+    try:
+        with st.spinner("Reading."):
+            return Received(title, parse_sequences(content, **options))
+    except InputError as error:
+        show_error(f"{error} Nothing was changed.")
+        return None
+
+
+def _reading_options(key: str) -> dict[str, Any]:
+    labels = {None: "Recognise"} | {name: alphabet.label for name, alphabet in ALPHABETS.items()}
+    with st.popover("How to read them", icon=":material/tune:"):
+        return {
+            "alphabet": st.radio(
+                "Alphabet", list(labels), format_func=labels.__getitem__, key=f"{key}.alphabet", horizontal=True
+            ),
+            "joined": st.toggle(
+                "Bare lines are one wrapped sequence",
+                key=f"{key}.joined",
+                help="Without FASTA headers, each line is otherwise a sequence of its own.",
+            ),
+            "mask_lowercase": st.toggle(
+                "Hide lower-case letters",
+                key=f"{key}.mask",
+                help="Genome browsers write repeats in lower case. Hidden letters keep their positions but hold no site.",
+            ),
+        }

@@ -1,0 +1,48 @@
+"""The server's life: what it does on starting, and what it does with a fault."""
+
+import contextlib
+import gc
+import logging
+import threading
+import traceback
+from collections.abc import AsyncIterator
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+
+from motiflab.model.limits import MAX_BYTES
+
+
+@contextlib.asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # Streamlit asks an outside service for this machine's address when a page of another origin tries to connect.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # Starlette would pass a large upload through a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    """Compile the kernels, those of the likeliest first click first, while the first page is being read."""
+    from motiflab.core.examples import load_example
+    from motiflab.methods import METHODS
+    from motiflab.model import Progress
+    from motiflab.search import steps
+
+    sequences = load_example("crp").sequences
+    for name in ("oops3", "auto", "tcm", "ctm-ga"):
+        with contextlib.suppress(ImportError):
+            run = steps(METHODS[name], sequences, METHODS[name].settings())
+            next(step for step in run if not isinstance(step, Progress))
+    gc.collect()
+    gc.freeze()  # later collections then skip the libraries' many objects
+
+
+def on_error(error: Exception) -> bool:
+    """Say that the fault is ours. The log gets its place but not its message, which might quote a user's sequences."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("motiflab").error("%s at\n%s", type(error).__name__, place)
+    st.error("motiflab ran into a fault of its own. Your sequences are still loaded; try other settings.")
+    return True

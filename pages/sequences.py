@@ -1,0 +1,68 @@
+"""Choose the sequences, and see what was read."""
+
+import streamlit as st
+
+from motiflab.core.examples import EXAMPLES, Dataset, load_example, planted
+from motiflab.core.planting import PlantSettings
+from motiflab.formats import write_fasta
+from motiflab.plots.svg import shorten
+from motiflab.plots.tracks import site_map_svg
+from motiflab.ui import picker, player, widgets
+from motiflab.ui.display import picture, plain, show_notes
+from motiflab.ui.own_sequences import ask_for_sequences
+
+SOURCES = {"paste": "Paste", "upload": "Upload", "example": "Pick an example", "plant": "Plant a motif"}
+NEXT = {
+    "quick_check": ("Is there a motif?", ":material/bolt:"),
+    "em": ("Watch EM find it", ":material/trending_up:"),
+    "topics": ("Evolve topics", ":material/groups:"),
+    "machine": ("Learn a state machine", ":material/account_tree:"),
+}
+ROWS = 1000
+
+st.title("motiflab: find the word that your sequences share", anchor=False)
+
+with widgets.tabs("source", SOURCES) as source:
+    if source in ("paste", "upload"):
+        if received := ask_for_sequences(source, "Use these sequences", upload=source == "upload"):
+            picker.use(Dataset(shorten(received.title, 60), received.sequences))
+            st.rerun()
+    elif source == "example":
+        with st.container(horizontal=True):
+            for name, example in EXAMPLES.items():
+                chosen = picker.dataset().recipe == {"example": name}
+                icon = ":material/check:" if chosen else None
+                if st.button(example.title, type="primary" if chosen else "secondary", icon=icon, help=example.about):
+                    picker.use(load_example(name))
+                    st.rerun()
+    else:
+        recipe = widgets.settings_form(PlantSettings, prefix="plant.", in_link=False)
+        if st.button("Plant it", type="primary"):
+            picker.use(planted(recipe))
+            st.rerun()
+
+data = picker.dataset()
+sequences = data.sequences
+with st.container(border=True):
+    st.subheader(plain(data.title), anchor=False)
+    st.markdown(f"**{sequences.describe()}.** {plain(data.about)}")
+    show_notes(sequences.notes)
+    with st.container(horizontal=True):
+        for page, (label, icon) in NEXT.items():
+            if st.button(label, icon=icon):
+                player.autoplay()
+                st.switch_page(f"pages/{page}.py")
+
+if picker.known_sites():
+    picture(site_map_svg(sequences, data.known), "known")
+table = {
+    "name": sequences.names[:ROWS],
+    "letters": sequences.lengths[:ROWS],
+    "sequence": [shorten(text, 500) for text in sequences.texts[:ROWS]],
+}
+st.dataframe(table, hide_index=True, row_height=28)
+if len(sequences) > ROWS:
+    st.caption(f"The first {ROWS:,} of {len(sequences):,} sequences.")
+st.download_button(
+    "Save as FASTA", lambda: write_fasta(sequences), "sequences.fasta", on_click="ignore", icon=":material/download:"
+)

@@ -1,0 +1,146 @@
+"""Starting the app and using it as a person would, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE = 90_000
+expect.set_options(timeout=PATIENCE)
+
+
+@dataclass
+class Server:
+    url: str
+    log: Path
+    pid: int
+
+
+@contextmanager
+def running_server(folder, command=(sys.executable, "-m", "motiflab", "--port"), **environment):
+    """Run `command` with a free port as its last argument, in `folder`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    url, log = f"http://127.0.0.1:{port}", Path(folder) / "server.log"
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "STREAMLIT_SERVER_HEADLESS": "true"} | environment
+    with log.open("w") as output:
+        process = subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=output, stderr=output)
+    try:
+        for _ in range(1200):
+            assert process.poll() is None, log.read_text()
+            try:
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/_stcore/health").close()
+                break
+            except OSError:
+                time.sleep(0.05)
+        yield Server(url, log, process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def chromium(playwright):
+    """The Chromium on PATH, or else Playwright's own."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+
+
+class Visitor:
+    """One browser session. `page` is Playwright's, for whatever the methods here do not cover."""
+
+    def __init__(self, browser, url, width=1366, height=768, dark=False):
+        context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+        )
+        self.url, self.page, self.outside = url, context.new_page(), []
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("request", self._watch)
+        self.main = self.page.get_by_test_id("stMain")
+
+    def _watch(self, request):
+        if not request.url.startswith((self.url + "/", "data:", "blob:")):
+            self.outside.append(request.url)
+
+    def open(self, address):
+        self.page.goto(f"{self.url}/{address}")
+        self.main.locator("h1").wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has been at rest for a moment, or for one gap between the frames of a run."""
+        self.page.wait_for_timeout(150)
+        self.page.locator('[data-test-script-state="notRunning"]').wait_for()
+        self.page.wait_for_timeout(100)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).filter(visible=True).first
+
+    def click(self, name):
+        self.button(name).click()
+        return self.settle()
+
+    def choose(self, name):
+        """Press one part of a segmented control."""
+        self.page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).first.click()
+        return self.settle()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+        return self.settle()
+
+    def select(self, label, option):
+        self.page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def fill(self, label, value):
+        box = self.page.locator(f'input[aria-label="{label}"]')
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def go(self, title):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        expect(self.page).to_have_title(f"{title} · motiflab")
+        return self.settle()
+
+    def paste(self, text):
+        self.main.locator("textarea").first.fill(text)
+        return self.click("Use these sequences")
+
+    def play_to_end(self):
+        self.button("Play").click()
+        self.button("Replay").wait_for()
+        return self.settle()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+        return self
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").get_by_text(name, exact=True).click()
+        return download.value.path().read_bytes()
+
+    def picture(self, key):
+        """The markup of the figure that was shown under `key`."""
+        return self.page.locator(f".st-key-picture-{key} svg").inner_html()
+
+    @property
+    def address(self):
+        return self.page.url.removeprefix(self.url + "/")
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
