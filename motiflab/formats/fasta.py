@@ -9,6 +9,7 @@ from motiflab.model import SequenceSet, limits, name_some
 
 _HEADER = re.compile(r'^[^\S\n]*+"?(?:>|&gt;|＞)', re.MULTILINE)
 _QUOTED_IN_A_REPLY = re.compile(r"\n> ?>.*\n(?:> ?){1,5}[^>\s]")
+_PADDED_SEQUENCE = re.compile(r"\n[A-Za-z*-]*+[,;]++(?=\n|$)")
 _COMMENT = re.compile(r"\n(?:[;#]|```|//).*")
 _RUN_ON_HEADER = re.compile(r"^([A-Za-z*-]{8,}+)(?=>\S)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"(?<=\S)[^\S\n]*+\n[^\S\n]*+\n")
@@ -57,8 +58,9 @@ def _straightened(text: str, notes: list[str]) -> str:
         notes.append("Removed the > that an e-mail reply puts before each line.")
     if '"' in text:
         text = re.sub(r'\n"((?:[^"]|"")*+)"(?=[,;\t]*+(?:\n|$))', lambda cell: "\n" + cell[1].replace('""', '"'), text)
-    if any(mark in text and mark + "\n" in text for mark in ",;"):
+    if any(mark in text for mark in ",;") and _PADDED_SEQUENCE.search(text):
         text = re.sub(r"(?<![,;])[,;]++(?=\n|$)", "", text)
+        notes.append("Removed the commas or semicolons at the ends of lines.")
     if text.count(">") != text.count("\n>") or "&" in text or "＞" in text:
         if "\n" not in text.strip():  # every line break was lost
             text = re.sub(r"(?<=[A-Za-z*]) (?=>\S)", "\n", text)

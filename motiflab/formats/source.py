@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import os
 import re
 import zlib
@@ -32,6 +33,8 @@ _OTHER_FILES = {
 _LINE_BREAKS = ("\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad\x1a"
 _CONTROLS = [chr(code) for code in range(32) if chr(code) not in "\t\n"]
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every empty file
 
 
 def text_of_file(path: FilePath, most_bytes: int = limits.MAX_BYTES) -> str:

@@ -40,6 +40,7 @@ READ_AS = {
     "lost line breaks, all of them": (f">a {A} >b {B}", TWO),
     "FASTA in two columns": (f">a\t{A}\n>b\t{B}", TWO),
     "FASTA saved as CSV": (f'">a one, two",,\n{A},,\n,,\n>b,,\n{B},,', TWO),
+    "header that ends in a semicolon": (f">otu1;size=5;\n{A}", {"otu1;size=5;": A}),
     "FASTA from a web page": (f"&gt;a\n{A}\n&gt;b\n{B}", TWO),
     "FASTA in a code fence": (f"```fasta\n>a\n{A}\n>b\n{B}\n```", TWO),
     "e-mail": (f"Hi Bo,\n\nhere they are:\n\n>a\n{A}\n>b\n{B}\n\nThanks\nAnna", TWO),
@@ -181,6 +182,13 @@ def test_a_saved_file_reads_as_its_paste_does(tmp_path, encoding, pack):
     path = tmp_path / "any.name"
     path.write_bytes(pack(f">Müller’s\r\nTTGA\xa0CAGG\r\n>b\r\n5’-{B}-3’".encode(encoding)))
     assert as_dict(read_sequences(path)) == as_dict(parse_sequences(path.read_bytes())) == {"Müller’s": A, "b": B}
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf"])
+def test_an_empty_file_gives_one_message_and_no_log(content, caplog):
+    with pytest.raises(InputError, match="empty"):
+        parse_sequences(content)
+    assert not caplog.records
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
