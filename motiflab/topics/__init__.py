@@ -1,0 +1,1 @@
+"""The correlated topic model, and the two genetic algorithms of Basha Gutierrez and Nakai that use it."""

@@ -1,0 +1,166 @@
+"""The Statistical GA as a generator, in the paper's four stages: candidates, clusters, perplexities, motifs."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from motiflab.model import Finding, Motif, Progress, SequenceSet
+from motiflab.topics.clusters import cluster
+from motiflab.topics.documents import Documents
+from motiflab.topics.matching import Text, Word
+from motiflab.topics.matrices import findings_from, leading_words, motif_of
+from motiflab.topics.settings import StatGaSettings
+from motiflab.topics.trials import FATES, Hearing, Trial
+
+SETTINGS = StatGaSettings
+_MOST_CLUSTERED = 2000
+_RUNNERS_UP = 20
+_MOST_REFINED = 60
+
+
+class Record(NamedTuple):
+    """A word's best showing. Records sort by p-value."""
+
+    p_value: float
+    position: int
+    width: int
+
+
+class Cluster(NamedTuple):
+    words: tuple[str, ...]
+    """The one with the lowest p-value first."""
+    topics: tuple[list[Word], ...] = ()
+    """The top words of each topic, once a topic model is fitted."""
+    perplexity: float = np.inf
+
+
+class Funnel(NamedTuple):
+    """How many words have come through each part of the first stage."""
+
+    tried: int = 0
+    accepted: int = 0
+    """Distinct words that passed the three tests."""
+    significant: int = 0
+    """Those of them with a p-value low enough to be clustered."""
+
+
+@dataclass(frozen=True, eq=False)
+class StatStep:
+    text: Text
+    settings: StatGaSettings
+    notes: tuple[str, ...]
+    funnel: Funnel
+    stage: int = 1
+    sentence: str = ""
+    width: int = 0
+    hearing: Hearing | None = None
+    """The latest generation."""
+    best_word: Word | None = None
+    """The most enriched of the words that led a generation."""
+    clusters: tuple[Cluster, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    done: bool = False
+
+    @property
+    def passed(self) -> tuple[Cluster, ...]:
+        return tuple(group for group in self.clusters if group.perplexity < self.settings.threshold)
+
+    @property
+    def motif(self) -> Motif | None:
+        """The first motif, or until there is one, the matches of the best word so far."""
+        if self.done or self.best_word is None:
+            return self.findings[0].motif if self.findings else None
+        return motif_of(self.text, self.best_word)
+
+
+def run(sequences: SequenceSet, settings: StatGaSettings) -> Iterator[StatStep | Progress]:
+    rng, passes = np.random.default_rng(settings.seed), dict(settings.passes(sequences.alphabet))
+    sequences, text, notes = settings.text(sequences, min(passes), rng, shuffle=True)
+    step = StatStep(text, settings, notes, Funnel())
+    accepted: dict[str, Record] = {}
+    leaders: dict[str, Record] = {}
+    for width, allowed in passes.items():
+        if text.windows[width]:
+            step = yield from _one_pass(step, Trial(text, width, allowed, settings, rng), accepted, leaders)
+
+    records = sorted(record for record in accepted.values() if record.p_value < settings.p_value)
+    if len(records) > _MOST_CLUSTERED:
+        notes += (f"Of {len(records):,} words, the {_MOST_CLUSTERED:,} with the lowest p-values were clustered.",)
+    elif not records:
+        records = sorted(leaders.values())[:_RUNNERS_UP]
+        notes += (f"No word was accepted with p < {settings.p_value:g}, so the runners-up were clustered instead.",)
+    records = records[:_MOST_CLUSTERED]
+    spellings = [text.letters[position : position + width] for _, position, width in records]
+    groups = []
+    for members in cluster(spellings, sequences.alphabet, text.both_strands, settings.distance):
+        groups.append(members.tolist())
+        yield Progress(members[0] / len(records), "Clustering the words.")
+    clusters = [Cluster(tuple(spellings[i] for i in members)) for members in groups]
+    sentence = f"Stage 2: {len(records):,} words fell into {len(clusters):,} clusters by their Hamming distance."
+    step = replace(step, stage=2, clusters=tuple(clusters), sentence=sentence, notes=notes)
+    yield step
+
+    for done, members in enumerate(groups):
+        progress, words = Progress(done / len(groups), "Fitting a topic model to each cluster."), []
+        for _, position, width in (records[i] for i in members):
+            words.append(text.word(position, width, passes[width]))
+            yield progress
+        documents = Documents(text, words, with_sources=True)
+        fit = yield from documents.fit(settings.topics, settings.seed, progress)
+        topics = tuple(words[:_MOST_REFINED] for words in documents.top_words(fit))
+        clusters[done] = Cluster(clusters[done].words, topics, fit.perplexity)
+    step = replace(step, stage=3, clusters=tuple(clusters))
+    tally = f"{len(step.passed):,} of {len(clusters):,} clusters have a perplexity below {settings.threshold:g}"
+    yield replace(step, sentence=f"Stage 3: a topic model was fitted to each cluster's words, and {tally}.")
+
+    ranked = sorted((top for group in step.passed for top in group.topics), key=lambda top: -top[0].enrichment)
+    seeds = leading_words(ranked[:_MOST_REFINED] * _MOST_REFINED)  # the topics take turns
+    widths = settings.motif_widths((min(passes), max(passes)))
+    findings = yield from findings_from(text, seeds[:_MOST_REFINED], widths, sequences, settings.motifs)
+    if findings:
+        sentence = "Stage 4: the topics of the clusters that passed became matrices, which picked their sites."
+    else:
+        sentence = f"Stage 4: no motif is reported, because {tally}."
+        notes += (f"No cluster passed the perplexity filter at {settings.threshold:g}. Raise it to see their motifs.",)
+    yield replace(step, stage=4, findings=findings, sentence=sentence, notes=notes, done=True)
+
+
+def _one_pass(
+    step: StatStep, trial: Trial, accepted: dict[str, Record], leaders: dict[str, Record]
+) -> Generator[StatStep | Progress, None, StatStep]:
+    """Add to `accepted` the words that pass the three tests, and to `leaders` each generation's highest scorer."""
+    settings, text, width = step.settings, trial.text, trial.width
+
+    def keep(records: dict[str, Record], hearing: Hearing, place: int) -> None:
+        record = Record(float(hearing.p_values[place]), int(hearing.positions[place]), width)
+        spelling = text.letters[record.position : record.position + width]
+        records[spelling] = min(record, records.get(spelling, record))
+
+    for generation in range(settings.generations):
+        hearing = trial.hear(generation)
+        fates = dict(zip(FATES, np.bincount(hearing.fates, minlength=len(FATES)), strict=True))
+        for place in np.flatnonzero(hearing.fates == FATES.index("accepted")).tolist():
+            keep(accepted, hearing, place)
+        keep(leaders, hearing, int(hearing.scores.argmax()))
+        leader = text.word(int(hearing.positions[hearing.scores.argmax()]), width, trial.allowed)
+        significant = sum(record.p_value < settings.p_value for record in accepted.values())
+        step = replace(
+            step,
+            width=width,
+            hearing=hearing,
+            funnel=Funnel(step.funnel.tried + int((hearing.ages == 1).sum()), len(accepted), significant),
+            best_word=max(step.best_word or leader, leader, key=lambda word: word.enrichment),
+            sentence=f"Stage 1, width {width}, generation {generation + 1}: after another window, {fates['survived']} "
+            f"words survive and {fates['accepted']} are accepted. Children replace the rest.",
+        )
+        yield step
+        yield from trial.refill(hearing, Progress(generation / settings.generations, step.sentence))
+    return step
+
+
+def seconds(sequences: SequenceSet, settings: StatGaSettings) -> float:
+    letters = min(sequences.total_length, settings.sample)
+    trials = len(settings.passes(sequences.alphabet)) * settings.generations * settings.population
+    return trials * (1.5e-5 + 1e-9 * letters) + 4e-5 * letters + 3e-7 * sequences.total_length

@@ -1,0 +1,136 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from motiflab.analysis.assessment import count
+from motiflab.core.planting import PlantSettings, plant
+from motiflab.methods import METHODS
+from motiflab.model import InputError, Progress, SequenceSet, last
+from motiflab.topics.ctm_ga import run
+from motiflab.topics.matching import Text
+from motiflab.topics.operators import BASE, cross, mutate, overrepresented, select
+from motiflab.topics.settings import CtmGaSettings
+
+SMALL = {"population": 11, "generations": 6, "words": 20, "solutions": 3}
+
+
+def noise(**options):
+    return plant(PlantSettings(share=0.0, **options))[0]
+
+
+def snapshots(sequences, **options):
+    return [step for step in run(sequences, CtmGaSettings(**SMALL | options)) if not isinstance(step, Progress)]
+
+
+@pytest.fixture(scope="module")
+def steps():
+    return snapshots(plant(PlantSettings())[0], mutation=0.5)
+
+
+def test_a_generation_is_three_steps_and_only_the_last_step_is_done(steps):
+    assert [step.phase for step in steps] == ["start", *["selection", "crossover", "mutation"] * 6, "motifs"]
+    assert [step.done for step in steps] == [False] * 19 + [True]
+    assert {len(step.generation.individuals) for step in steps} == {11}
+
+
+def test_the_best_perplexity_never_rises(steps):
+    best = [summary.best for summary in steps[-1].history]
+    assert best == sorted(best, reverse=True)
+    assert best[-1] < best[0] < 1
+
+
+def test_the_same_seed_gives_the_same_run(steps):
+    again = snapshots(plant(PlantSettings())[0], mutation=0.5)
+    assert again[-1].history == steps[-1].history
+    assert again[-1].findings[0].sites == steps[-1].findings[0].sites
+
+
+def test_near_identical_motifs_are_merged(steps):
+    sequences, known = plant(PlantSettings())
+    assert [count(sequences, known, finding.sites).recovered for finding in steps[-1].findings].count(True) == 1
+
+
+@pytest.mark.parametrize("consensus", ["TTGACGTCATGC", "UGUAAAUAGC", "WHKDYCMF"])
+@pytest.mark.parametrize("options", [{}, {"held_out": True}, {"counted_in": "paper"}])
+def test_a_motif_is_found_in_each_alphabet(consensus, options):
+    sequences, known = plant(PlantSettings(consensus=consensus, length=60))
+    assert count(sequences, known, snapshots(sequences, **options)[-1].findings[0].sites).recovered
+
+
+def test_one_sequence_may_hold_many_sites():
+    pieces, _ = plant(PlantSettings(mutation=0.0, count=8))
+    sites = snapshots(SequenceSet.of(["".join(pieces.texts)]))[-1].findings[0].sites
+    assert sum(site.letters in ("TTGACGTCATGC", "GCATGACGTCAA") for site in sites) == 8
+
+
+def test_a_sampled_input_has_its_sites_picked_everywhere():
+    sequences, known = plant(PlantSettings(count=100, mutation=0.0))
+    final = snapshots(sequences, sample=2000, min_width=12, max_width=12)[-1]
+    assert count(sequences, known, final.findings[0].sites).s_fn == 0
+    assert final.findings[0].motif.width == 12
+    assert "2,000 of the 10,000 letters" in final.notes[0]
+
+
+def test_raw_perplexity_falls_on_noise_by_shrinking_the_vocabulary():
+    raw, relative = (snapshots(noise(), fitness=fitness, generations=25)[-1] for fitness in ("raw", "relative"))
+    assert raw.history[-1].best < raw.history[0].best / 2
+    assert raw.history[-1].vocabulary < raw.history[0].vocabulary / 2
+    assert relative.history[-1].best > 0.98
+    assert "no sign of success" in raw.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("sequences", "options", "message"),
+    [
+        (noise(), {"min_count": 1000}, "Only 0 over-represented words"),
+        (noise(count=2, length=20), {"words": 500}, "an individual needs 500"),
+        (noise(count=1), {"held_out": True}, "two sequences or more"),
+        (noise(length=20), {"min_width": 30}, "No sequence has 30"),
+        (noise(), {"min_width": 12, "max_width": 8}, "above the greatest"),
+        (noise(), {"population": 200, "words": 2000, "generations": 500}, "at most 20,000,000"),
+    ],
+)
+def test_settings_that_cannot_be_met_end_with_a_message(sequences, options, message):
+    with pytest.raises(InputError, match=message):
+        last(run(sequences, CtmGaSettings(**options)))
+
+
+def test_a_preset_fills_in_only_what_is_left_on_auto():
+    plan = METHODS["ctm-ga"].settings(preset="paper", topics="4").plan(None)
+    assert (plan.widths, plan.population, plan.generations, plan.words, plan.topics) == ((6, 30), 50, 90, 1000, 4)
+
+
+def test_a_word_that_counts_itself_nearly_always_passes_the_filter():
+    text, rng = Text(noise(length=300), True), np.random.default_rng(0)
+    paper, own = (
+        len(overrepresented(text, 12, 500, CtmGaSettings(counted_in=where).plan(None), None, rng)) / 500
+        for where in ("paper", "own")
+    )
+    assert paper > 0.8
+    assert own < 0.25
+
+
+def test_everyone_meets_once_and_the_lower_perplexity_wins():
+    perplexities = np.random.default_rng(0).random(9)
+    pairs = select(perplexities, np.random.default_rng(0))
+    assert set(pairs.ravel()) == set(range(9))
+    assert len(pairs) == 5
+    assert (perplexities[pairs[:, 0]] <= perplexities[pairs[:, 1]]).all()
+
+
+def test_children_share_out_their_parents_words_at_the_cut():
+    population = [np.arange(10), np.arange(100, 110)]
+    (mother, _), cut, children = cross(population, np.arange(2), np.random.default_rng(0))
+    assert Counter(np.concatenate(children)) == Counter(np.concatenate(population))
+    assert np.isin(children[0], population[mother]).tolist() == [True] * cut + [False] * (10 - cut)
+
+
+def test_a_mutation_shifts_words_by_at_most_their_width_within_their_sequence():
+    text, rng = Text(noise(count=5, length=20), True), np.random.default_rng(0)
+    starts = np.flatnonzero(text.room >= 8)
+    moved, widths = np.divmod(np.array([mutate(text, starts * BASE + 8, rng) for _ in range(20)]), BASE)
+    assert (widths == 8).all()
+    assert abs(moved - starts).max() == 8
+    assert (text.room[moved] >= 8).all()
+    assert (text.owners[moved] == text.owners[starts]).all()
