@@ -1,0 +1,127 @@
+"""Machine against PWM: on the words that they learned from, and on words that they never saw."""
+
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from motiflab.fsm.machine import Flags, Machine
+from motiflab.fsm.pwm import Pwm, false_positives_by_misses
+from motiflab.fsm.restarts import Attempt, best_of, restarts
+from motiflab.fsm.settings import FsmSettings
+from motiflab.fsm.words import Words, plural
+from motiflab.model import Floats, Ints, Progress
+
+FEWEST_TO_HOLD_OUT = 5
+_WIDER_PWM = 200
+_NARROW_MARGIN = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Errors of both models on the same words."""
+
+    positives: int
+    negatives: int
+    machine_missed: int
+    machine_false: int
+    pwm_missed: int
+    pwm_false: int
+    """At the highest threshold that accepts every positive that the PWM learned from."""
+    curves: Mapping[str, Ints]
+    """For each PWM, its false positives by the number of positives missed. The first learned from the positives."""
+
+    @property
+    def margin(self) -> int:
+        """By how many errors the machine is ahead of the PWM at its best threshold, or if negative, behind."""
+        curve = next(iter(self.curves.values()))
+        if extra_false := int(curve[self.machine_missed]) - self.machine_false:
+            return extra_false
+        return int(np.argmax(curve <= self.machine_false)) - self.machine_missed
+
+    @property
+    def winner(self) -> str:
+        return "machine" if self.margin > 0 else "PWM" if self.margin < 0 else "neither"
+
+    @property
+    def sentence(self) -> str:
+        curve = next(iter(self.curves.values()))
+        found, matched = self.positives - self.machine_missed, int(curve[self.machine_missed])
+        narrowly = " narrowly" * (abs(self.margin) <= _NARROW_MARGIN)
+        verdict = f"The {self.winner} wins{narrowly}." if self.margin else "It is a draw."
+        if self.margin and matched == self.machine_false:
+            rival = f"With no more false positives, the PWM can find {found - self.margin}."
+        else:
+            rival = f"To find as many positives, the PWM must accept {plural(matched, 'negative')}."
+        return (
+            f"{verdict} The machine accepts {found} of {plural(self.positives, 'positive')} and "
+            f"{self.machine_false:,} of {plural(self.negatives, 'negative')}. {rival}"
+        )
+
+    @property
+    def threshold_sentence(self) -> str:
+        positives, negatives = plural(self.positives - self.pwm_missed, "positive"), plural(self.pwm_false, "negative")
+        return f"With the threshold that its training positives give, the PWM accepts {positives} and {negatives}."
+
+
+def disagreements(machine: Machine, pwm: Pwm, words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The words that only the machine accepts, and those that only the PWM accepts."""
+    by_machine, by_pwm, listed = machine.accepted(words), pwm.margins(words) >= 0, np.array(words, object)
+    return list(listed[by_machine & ~by_pwm]), list(listed[by_pwm & ~by_machine])
+
+
+def _contest(is_positive: Flags, accepted: Flags, scores: Mapping[str, Floats]) -> Contest:
+    """Scores are counted from the PWM's threshold."""
+    passes = next(iter(scores.values())) >= 0
+    return Contest(
+        positives=int(is_positive.sum()),
+        negatives=int((~is_positive).sum()),
+        machine_missed=int((is_positive & ~accepted).sum()),
+        machine_false=int((~is_positive & accepted).sum()),
+        pwm_missed=int((is_positive & ~passes).sum()),
+        pwm_false=int((~is_positive & passes).sum()),
+        curves={name: false_positives_by_misses(s[is_positive], s[~is_positive]) for name, s in scores.items()},
+    )
+
+
+def on_training_positives(words: Words, machine: Machine) -> Contest:
+    """The paper's comparison, but on the negatives that were set aside, if any were."""
+    tested = (*words.positives, *(words.set_aside or words.negatives))
+    members = {"PWM": words.positives}
+    if words.cuts:
+        frequent = [word for word, count in words.counts.items() if count > words.cuts.most_for_negative][:_WIDER_PWM]
+        if len(frequent) > len(words.positives):
+            members = {f"PWM of the top {len(group)}": tuple(group) for group in (words.positives, frequent)}
+    scores = {name: Pwm.of(words, group).margins(tested) for name, group in members.items()}
+    return _contest(np.arange(len(tested)) < len(words.positives), machine.accepted(tested), scores)
+
+
+def cross_validate(
+    words: Words, settings: FsmSettings, rng: np.random.Generator
+) -> Generator[Progress, None, Contest | None]:
+    """Judge every word once, by a machine and a PWM that were aligned, learned and chosen without it."""
+    negatives = np.array((*words.negatives, *words.set_aside), object)
+    folds = min(settings.folds, len(words.positives), len(negatives))
+    if folds < 2 or min(len(words.positives), len(negatives)) < FEWEST_TO_HOLD_OUT:
+        return None
+    positives, negatives = np.array(words.positives, object), rng.permutation(negatives)
+    positive_folds, negative_folds = rng.permutation(len(positives)) % folds, np.arange(len(negatives)) % folds
+    is_positive, accepted, scores = [], [], []
+    for fold in range(folds):
+        progress = Progress(fold / folds, f"Cross-validation: learning without part {fold + 1} of {folds}")
+        known = replace(
+            words,
+            positives=tuple(positives[positive_folds != fold]),
+            negatives=tuple(negatives[negative_folds != fold][: len(words.negatives)]),
+            set_aside=(),
+        )
+        attempts = []
+        for step in restarts(known, settings, rng):
+            if isinstance(step, Attempt):
+                attempts.append(step)
+            yield progress
+        tested = (*positives[positive_folds == fold], *negatives[negative_folds == fold])
+        is_positive.append(np.arange(len(tested)) < (positive_folds == fold).sum())
+        accepted.append(best_of(attempts).machine.accepted(tested))
+        scores.append(Pwm.of(known, known.positives).margins(tested))
+    return _contest(np.concatenate(is_positive), np.concatenate(accepted), {"PWM": np.concatenate(scores)})

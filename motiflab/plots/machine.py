@@ -1,0 +1,209 @@
+"""State machines, left to right by depth, above the PWM's logo on the same positions.
+
+These are drawn here and not by Graphviz, so that they can be redrawn live, line up with the logo and be saved.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from motiflab.fsm.exports import HIGHLIGHT, Arrow, arrows
+from motiflab.fsm.machine import Machine
+from motiflab.fsm.scenes import Scene
+from motiflab.fsm.words import plural
+from motiflab.model import Motif
+from motiflab.plots.logo import draw_letters
+from motiflab.plots.machine_layout import columns_of, route
+from motiflab.plots.svg import BLUE, FULL, GREEN, INK, VERMILION, Axes, Canvas
+
+SCENE_WIDTH = 740
+_TOP, _GRAPH, _LOGO = 24, 270, 92
+_ROW, _WIDEST_ROW = 27, 64
+_MOST_PER_DEPTH = 40
+_LETTER_WIDTH, _LINE, _LETTERS_PER_LINE = 12.5, 17, 4
+Point = tuple[float, float]
+
+
+class _Sheet:
+    """A canvas with a heading, room for a graph, and the logo."""
+
+    def __init__(self, motif: Motif, heading: str, width: float, column: float, rows: int = 0) -> None:
+        self.colours = motif.alphabet.colours
+        self.bottom = _TOP + max(_GRAPH, _ROW * rows)
+        width = max(width, column * motif.width + 80)
+        self.canvas = Canvas(width, self.bottom + _LOGO, heading)
+        self.canvas.text(2, 9, heading, opacity=0.75)
+        self.axes = Axes(self.canvas, 56, self.bottom + 8, width - 28, self.bottom + _LOGO - 20, (0, motif.width))
+        self.axes.y_range = (0, motif.alphabet.max_bits)
+        self._logo(motif)
+
+    def _logo(self, motif: Motif) -> None:
+        axes, half = self.axes, (self.axes.x(1) - self.axes.x(0)) / 2
+        axes.y_axis("PWM, bits", whole=True, most=3, grid=False)
+        self.canvas.text(2, axes.bottom + 11, "position", size=13)
+        for position in range(motif.width):
+            if position % 2 == 0:
+                self.canvas.rect(axes.x(position), _TOP, 2 * half, self.canvas.height - _TOP, opacity=0.035)
+            self.canvas.text(axes.x(position) + half, axes.bottom + 11, str(position + 1), "middle", 13)
+        shifted = (0.5, motif.width + 0.5)
+        draw_letters(Axes(self.canvas, axes.left, axes.top, axes.right, axes.bottom, shifted, axes.y_range), motif)
+
+    def bars(self, totals: Sequence[int], parts: Sequence[int], marked: int | None = None) -> None:
+        """For each depth a bar of its states, in which `parts` are coloured."""
+        scale, base = (_GRAPH - 26) / max(*totals, 12), self.bottom - 4
+        for depth, (total, part) in enumerate(zip(totals, parts, strict=True)):
+            x = self.axes.x(depth)
+            self.canvas.rect(x - 14, base - total * scale, 28, total * scale, opacity=0.25)
+            self.canvas.rect(x - 14, base - part * scale, 28, part * scale, BLUE)
+            self.canvas.text(x, base - total * scale - 10, f"{total:,}", "middle", 13)
+            if depth == marked:
+                top = base - total * scale - 21
+                self.canvas.rect(x - 21, top, 42, base - top + 3, "none", stroke=HIGHLIGHT, stroke_width=3, rx=6)
+
+    def graph(
+        self, depths: Mapping[int, int], joined: Sequence[Arrow], radius: float, lit: Collection[tuple[int, int]] = ()
+    ) -> dict[int, Point]:
+        """Draw the edges with their letters, and return the place of each state."""
+        places = {}
+        for depth, column in enumerate(columns_of(depths, [arrow[:2] for arrow in joined])):
+            row = min(_WIDEST_ROW, (self.bottom - _TOP) / max(len(column), 1))
+            middle = (_TOP + self.bottom - row * (len(column) - 1)) / 2
+            places.update({node: (self.axes.x(depth), middle + row * i) for i, node in enumerate(column)})
+        routes = {arrow: [places[node] for node in route(depths, arrow.source, arrow.target)] for arrow in joined}
+        labels = _label_places(routes, radius)
+        canvas = self.canvas
+        canvas.parts.append('<mask id="letters">')  # edges pause behind their letters, on any background
+        canvas.rect(0, 0, canvas.width, canvas.height, "white")
+        for arrow, (x, y) in labels.items():
+            width, height = _label_size(arrow)
+            canvas.rect(x - width / 2, y - height / 2, width, height, "black", rx=5)
+        canvas.parts.append('</mask><g mask="url(#letters)">')
+        canvas.rect(0, 0, canvas.width, canvas.height, "none")
+        for arrow, points in routes.items():
+            thickness = 1.3 + 7 * arrow.share**0.75
+            if arrow[:2] in lit:
+                canvas.path(_curve(points, radius), stroke=HIGHLIGHT, stroke_width=max(thickness, 6), data_lit="edge")
+            else:
+                canvas.path(_curve(points, radius), stroke=INK, stroke_width=f"{thickness:.1f}", opacity=0.38)
+        canvas.parts.append("</g>")
+        for arrow, (x, y) in labels.items():
+            self._letters(arrow.letters, x, y)
+        return {state: places[depth, state, state] for state, depth in depths.items()}
+
+    def _letters(self, letters: str, x: float, y: float) -> None:
+        lines = [letters[i : i + _LETTERS_PER_LINE] for i in range(0, len(letters), _LETTERS_PER_LINE)]
+        for row, line in enumerate(lines):
+            for i, letter in enumerate(line):
+                across, down = _LETTER_WIDTH * (i - (len(line) - 1) / 2), _LINE * (row - (len(lines) - 1) / 2)
+                colour = self.colours.get(letter, INK)
+                self.canvas.text(x + across, y + down, letter, "middle", 18, fill=colour, font_weight="bold")
+
+    def state(self, place: Point, radius: float, text: str = "", lit: str = "") -> None:
+        opacity = 0.55 if lit else 0.07
+        self.canvas.circle(*place, radius, lit or INK, stroke=lit or INK, stroke_width=1.6, fill_opacity=opacity)
+        if text:
+            self.canvas.text(*place, text, "middle", 12)
+
+    def ends(self, starts: Iterable[Point], accepting: Iterable[Point], radius: float) -> None:
+        for x, y in starts:
+            self.canvas.path(f"M{x - radius - 1:.1f} {y:.1f}l-9 -6v5h-12v2h12v5z", INK)
+        for x, y in accepting:
+            self.canvas.circle(x, y, radius + 3.5, "none", stroke=GREEN, stroke_width=2)
+
+
+def _curve(points: Sequence[Point], radius: float) -> str:
+    points = [(points[0][0] + radius, points[0][1]), *points[1:-1], (points[-1][0] - radius, points[-1][1])]
+    bends = (
+        f"C{(2 * x0 + x1) / 3:.1f} {y0:.1f} {(x0 + 2 * x1) / 3:.1f} {y1:.1f} {x1:.1f} {y1:.1f}"
+        for (x0, y0), (x1, y1) in pairwise(points)
+    )
+    return f"M{points[0][0]:.1f} {points[0][1]:.1f}{''.join(bends)}"
+
+
+def _label_size(arrow: Arrow) -> Point:
+    lines = -(-len(arrow.letters) // _LETTERS_PER_LINE)
+    return _LETTER_WIDTH * min(len(arrow.letters), _LETTERS_PER_LINE) + 2, _LINE * lines
+
+
+def _label_places(routes: Mapping[Arrow, Sequence[Point]], radius: float) -> dict[Arrow, Point]:
+    """Each label sits on the first span of its edge, where it covers the least of other labels and edges."""
+
+    def along(points: Sequence[Point], t: float) -> Point:
+        (x0, y0), (x1, y1) = points[:2]
+        return x0 + radius + t * (x1 - x0 - radius * (1 + (len(points) == 2))), y0 + (y1 - y0) * t * t * (3 - 2 * t)
+
+    places: dict[Arrow, Point] = {}
+
+    def cost(arrow: Arrow, t: float) -> float:
+        points = routes[arrow]
+        (x, y), (width, height) = along(points, t), _label_size(arrow)
+        total = abs(t - 0.5) + 8 * max(0, width / 2 + radius - min(x - points[0][0], points[1][0] - x))
+        for other in by_column[points[0][0]]:
+            if other is not arrow:
+                total += 2 * max(0, height / 2 + 3 - abs(along(routes[other], t)[1] - y))
+                if other in places:
+                    (u, v), (w, h) = places[other], _label_size(other)
+                    total += max(0, (width + w) / 2 - abs(x - u)) * max(0, (height + h) / 2 - abs(y - v))
+        return total
+
+    by_column: dict[float, list[Arrow]] = {}
+    for arrow, points in routes.items():
+        by_column.setdefault(points[0][0], []).append(arrow)
+    for arrow in sorted(
+        routes, key=lambda arrow: (-len(arrow.letters), abs(routes[arrow][0][1] - routes[arrow][1][1]))
+    ):
+        places[arrow] = along(routes[arrow], min((0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8), key=lambda t: cost(arrow, t)))
+    return places
+
+
+def machine_svg(machine: Machine, counts: Mapping[str, int], motif: Motif, fragment: str = "") -> str:
+    """`counts` are the positives', which set the edges' widths. A fragment's path is lit as far as it gets."""
+    widths = Counter(machine.depths)
+    size = plural(len(machine), "state")
+    if max(widths.values()) > _MOST_PER_DEPTH:
+        sheet = _Sheet(motif, f"With {size} the machine is too large to read. Its states at each depth:", FULL, 44)
+        totals = [widths[depth] for depth in range(motif.width + 1)]
+        sheet.bars(totals, totals)
+        return sheet.canvas.svg()
+    heading = (
+        f"{size}. Read from the arrow to the double ring. The wider an edge, the more of the positives' reads take it."
+    )
+    sheet, radius = _Sheet(motif, heading, FULL, 64, max(widths.values())), 11
+    accepted, path = machine.walk(fragment)
+    joined = arrows(machine.edges, machine.traffic(counts), sum(counts.values()))
+    places = sheet.graph(dict(enumerate(machine.depths)), joined, radius, {(e.source, e.target) for e in path})
+    visited = [path[0].source if path else machine.starts[0], *(edge.target for edge in path)] if fragment else []
+    for state, place in places.items():
+        stuck = not accepted and visited[-1:] == [state]
+        sheet.state(
+            place, radius, "✕" if stuck else str(state), lit=VERMILION if stuck else HIGHLIGHT * (state in visited)
+        )
+    sheet.ends([places[state] for state in machine.starts], [places[state] for state in machine.accepting], radius)
+    return sheet.canvas.svg()
+
+
+def scene_svg(scene: Scene, motif: Motif) -> str:
+    """A round of merging: the automaton with the pair and its cascade, or a summary while it is too large."""
+    total = int(scene.widths.sum())
+    if not scene.depths:
+        heading = f"{total:,} states are too many to draw. Bars: states at each depth. Blue: those that positives pass."
+        sheet = _Sheet(motif, heading + " Boxed: this merge." * bool(scene.merge_depth), SCENE_WIDTH, 44)
+        sheet.bars(scene.widths.tolist(), scene.positive_widths.tolist(), scene.merge_depth)
+        return sheet.canvas.svg()
+    hidden = total - len(scene.depths)
+    heading = f"Not drawn: {plural(hidden, 'state')} that only negatives pass." if hidden else "✓ accepts, ✕ rejects."
+    sheet, radius = _Sheet(motif, f"{heading} Solid arc: the pair. Dashed arcs: its cascade.", SCENE_WIDTH, 48), 9
+    places = sheet.graph(scene.depths, arrows(scene.edges, {}, 0), radius)
+    colour = VERMILION if scene.refused else HIGHLIGHT
+    for pair in scene.joined:
+        (x, top), (_, bottom) = sorted(places[state] for state in pair)
+        bulge, dash = min(8 + (bottom - top) / 6, 24), "" if scene.depths[pair[0]] == scene.merge_depth else "6 4"
+        x, bend = x + 6, x + bulge
+        arc = f"M{x:.0f} {top + 6:.0f}C{bend:.0f} {top + 14:.0f} {bend:.0f} {bottom - 14:.0f} {x:.0f} {bottom - 6:.0f}"
+        sheet.canvas.path(arc, stroke=colour, stroke_width=3.5, stroke_dasharray=dash)
+    involved = {state for pair in scene.joined for state in pair}
+    for state, place in places.items():
+        mark = "✓" if state in scene.accepting else "✕" * (state in scene.rejecting)
+        sheet.state(place, radius, mark, lit=colour * (state in involved))
+    sheet.ends([places[0]], [places[state] for state in scene.accepting], radius)
+    return sheet.canvas.svg()

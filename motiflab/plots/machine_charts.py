@@ -1,0 +1,117 @@
+"""The charts around a state machine: its rounds, a pool's counts, the contest with a PWM, and dependences."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from motiflab.fsm.judging import Contest
+from motiflab.fsm.pwm import Dependence
+from motiflab.fsm.words import Cuts
+from motiflab.model import Ints
+from motiflab.plots.svg import BLUE, DASHES, FULL, HALF, INK, ORANGE, PINK, VERMILION, Axes, Canvas
+
+
+def _log(count: float) -> float:
+    """A logarithmic scale with room for zero, half a decade below 1."""
+    return math.log10(count) if count >= 1 else -0.5
+
+
+def _log_axes(
+    canvas: Canvas, top: float, x_range: tuple[float, float], highest: float, label: str, zero: bool = False
+) -> Axes:
+    decades = max(1, math.ceil(_log(highest)))
+    left = 34 + 7 * len(f"{10**decades:,}")
+    axes = Axes(canvas, left, top, canvas.width - 14, canvas.height - 38, x_range, (-0.7 if zero else -0.2, decades))
+    for tick in [0] * zero + [10**k for k in range(decades + 1)]:
+        canvas.line([(left - 4, axes.y(_log(tick))), (axes.right, axes.y(_log(tick)))], opacity=0.15)
+        canvas.text(left - 7, axes.y(_log(tick)), f"{tick:,}", "end", 13)
+    middle = (axes.top + axes.bottom) / 2
+    canvas.text(9, middle, label, "middle", transform=f"rotate(-90 9 {middle:.1f})")
+    return axes
+
+
+def rounds_svg(states: Ints, evidence: Ints, width: float = 260, height: float = 386) -> str:
+    """The states before each round as a line, and the evidence of each merge as dots."""
+    canvas = Canvas(width, height, "States and evidence by round")
+    reach = next(end * 10**k for k in range(1, 9) for end in (1, 2, 5) if end * 10**k >= len(states))
+    axes = _log_axes(canvas, 46, (0, reach), int(states[0]), "states (log scale)")
+    axes.x_axis("round", most=int(width / 60))
+    every = max(1, len(states) // 200)
+    line = [(axes.x(i + 1), axes.y(_log(states[i]))) for i in (*range(0, len(states), every), len(states) - 1)]
+    canvas.line(line, BLUE, stroke_width=2.5)
+    canvas.circle(*line[-1], 4, BLUE)
+    for i in range(0, len(evidence), every):
+        canvas.circle(axes.x(i + 1), axes.y(_log(evidence[i])), 3 if reach <= 20 else 2, ORANGE)
+    canvas.line([(axes.left, 9), (axes.left + 16, 9)], BLUE, stroke_width=2.5)
+    canvas.text(axes.left + 22, 9, f"states: {states[-1]:,}")
+    canvas.circle(axes.left + 8, 27, 3, ORANGE)
+    canvas.text(axes.left + 22, 27, f"evidence: {evidence[-1]:,}" if len(evidence) else "evidence")
+    return canvas.svg()
+
+
+def counts_svg(counts: Iterable[int], cuts: Cuts) -> str:
+    """How many fragments were seen how often, on logarithmic axes. No bar straddles a cut."""
+    seen = np.fromiter(counts, np.int64)
+    borders = np.geomspace(1, seen.max() + 1, 45).round()
+    borders = np.unique([*borders, int(seen.min()), cuts.most_for_negative + 1, cuts.least_for_positive])
+    heights = np.histogram(seen, borders)[0]
+    canvas = Canvas(FULL, 280, "Histogram of the fragments' counts, with the cuts")
+    axes = _log_axes(canvas, 28, (_log(borders[0]), _log(borders[-1])), int(heights.max()), "different fragments")
+    for low, high, height in zip(borders[:-1], borders[1:], heights, strict=True):
+        if height:
+            colour = ORANGE if low <= cuts.most_for_negative else BLUE if low >= cuts.least_for_positive else "#8C8C8C"
+            left, top = axes.x(_log(low)), axes.y(_log(height))
+            canvas.rect(left, top, max(axes.x(_log(high)) - left - 1, 1), axes.bottom - top, colour)
+    for tick in (m * 10**k for k in range(19) for m in (1, 3) if borders[0] <= m * 10**k <= borders[-1]):
+        canvas.text(axes.x(_log(tick)), axes.bottom + 12, f"{tick:,}", "middle", 13)
+    canvas.text(FULL / 2, axes.bottom + 30, "times seen (log scale)", "middle")
+    for cut in (cuts.most_for_negative + 1, cuts.least_for_positive):
+        canvas.line([(axes.x(_log(cut)), 20), (axes.x(_log(cut)), axes.bottom)], stroke_dasharray="5 4")
+    negatives, positives = (seen <= cuts.most_for_negative).sum(), (seen >= cuts.least_for_positive).sum()
+    canvas.text(
+        axes.left, 10, f"◀ {negatives:,} fragments with a count of at most {cuts.most_for_negative:,}: the negatives"
+    )
+    canvas.text(
+        axes.right, 10, f"the positives come from the {positives:,} with at least {cuts.least_for_positive:,} ▶", "end"
+    )
+    return canvas.svg()
+
+
+def contest_svg(contest: Contest) -> str:
+    """Each PWM's trade between missed positives and false positives, with the machine's one point."""
+    canvas = Canvas(HALF, 280, "False positives by missed positives, for the PWM and the machine")
+    highest = max(contest.machine_false, *(int(curve[0]) for curve in contest.curves.values()))
+    reach = contest.positives
+    axes = _log_axes(canvas, 30, (-0.03 * reach, reach), highest, "false positives (log scale)", zero=True)
+    axes.x_axis("positives missed (lower left is better)")
+    x = axes.left
+    for (name, curve), colour, dash in zip(contest.curves.items(), (BLUE, ORANGE), DASHES, strict=False):
+        corners = [
+            (axes.x(min(n + side, reach)), axes.y(_log(false))) for n, false in enumerate(curve) for side in (0, 1)
+        ]
+        canvas.line(corners, colour, stroke_width=2.5, stroke_dasharray=dash)
+        canvas.line([(x, 9), (x + 22, 9)], colour, stroke_width=2.5, stroke_dasharray=dash)
+        canvas.text(x + 27, 9, name, size=13)
+        x += 44 + 6.2 * len(name)
+    for u, v in ((x + 7, 9), (axes.x(contest.machine_missed), axes.y(_log(contest.machine_false)))):
+        canvas.path(f"M{u:.1f} {v - 8:.1f}l8 8l-8 8l-8 -8z", PINK, stroke=INK)
+    canvas.text(x + 20, 9, "machine", size=13)
+    return canvas.svg()
+
+
+def dependences_svg(pairs: Sequence[Dependence], width: int) -> str:
+    """A square of positions by positions. The fuller a cell, the more its two positions depend."""
+    strongest = max(pair.bits for pair in pairs)
+    canvas = Canvas(HALF, 400, "Mutual information between positions")
+    axes = Axes(canvas, 44, 26, 380, 362, (0.5, width + 0.5), (0.5, width + 0.5))
+    axes.x_axis("position", most=16)
+    axes.y_axis("position", whole=True, most=16, grid=False)
+    cell = axes.x(1) - axes.x(0)
+    for pair in pairs:
+        for across, up in ((pair.first + 1, pair.second + 1), (pair.second + 1, pair.first + 1)):
+            x, y, side = axes.x(across), axes.y(up), (cell - 2) * math.sqrt(pair.bits / max(strongest, 1e-9))
+            canvas.rect(x - cell / 2 + 1, y - cell / 2 + 1, cell - 2, cell - 2, opacity=0.06)
+            canvas.rect(x - side / 2, y - side / 2, side, side, VERMILION)
+    canvas.text(44, 10, f"Area: mutual information. A full cell is {strongest:.2f} bits.")
+    return canvas.svg()
