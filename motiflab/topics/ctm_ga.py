@@ -1,6 +1,6 @@
 """The CTM genetic algorithm as a generator: individuals are vocabularies, and a topic model judges them."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from motiflab.model import Finding, Floats, Ints, Motif, Progress, SequenceSet
 from motiflab.topics.individuals import Reader
 from motiflab.topics.matching import Word
 from motiflab.topics.matrices import findings_from, leading_words, motif_of
-from motiflab.topics.operators import Crossover, Mutation, cross, initialise, mutate, select
+from motiflab.topics.operators import Breeding, breed, initialise
 from motiflab.topics.settings import CtmGaSettings
 
 SETTINGS = CtmGaSettings
@@ -61,19 +61,9 @@ class Generation:
 
     def summary(self) -> Summary:
         values, genes = self.perplexities, np.concatenate(self.individuals)
-        low, high = np.percentile(values, (10, 90))
+        low, high = np.percentile(values, (10, 90)).tolist()
         diversity = len(np.unique(genes)) / len(genes)
-        return Summary(values.min(), values.mean(), low, high, diversity, self.best.vocabulary)
-
-
-class Breeding(NamedTuple):
-    """How one generation gave rise to the next."""
-
-    parents: Generation
-    pairs: Ints
-    """Rows of winner and loser."""
-    crossovers: tuple[Crossover, ...] = ()
-    mutations: tuple[Mutation, ...] = ()
+        return Summary(float(values.min()), float(values.mean()), low, high, diversity, self.best.vocabulary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,12 +95,12 @@ def run(sequences: SequenceSet, settings: CtmGaSettings) -> Iterator[GaStep | Pr
     size = len(individuals[0])
     if size < plan.words:
         notes += (f"Few words are over-represented here, so an individual has {size:,} instead of {plan.words:,}.",)
-    first = yield from _scored(reader, individuals, [None] * len(individuals), 0)
+    first = yield from _scored(reader, individuals, {}, 0)
     sentence = f"Generation 0: {plan.population} individuals, each of {size:,} words that beat their own shuffle."
     step = GaStep(reader, "start", first, (first.summary(),), sentence, notes)
     yield step
-    for number in range(1, plan.generations + 1):
-        step = yield from _breed(step, number, rng)
+    for _ in range(plan.generations):
+        step = yield from _one_generation(step, rng)
     findings = yield from motifs_of(step, sequences, plan.solutions, settings.motifs)
     reader.forget()
     sentence = (
@@ -121,53 +111,40 @@ def run(sequences: SequenceSet, settings: CtmGaSettings) -> Iterator[GaStep | Pr
     yield replace(step, phase="motifs", findings=findings, sentence=sentence, notes=notes, done=True)
 
 
-def _breed(step: GaStep, number: int, rng: np.random.Generator) -> Generator[GaStep | Progress, None, GaStep]:
+def _one_generation(step: GaStep, rng: np.random.Generator) -> Generator[GaStep | Progress, None, GaStep]:
     """Selection, crossover and mutation, one snapshot each."""
-    old, reader = step.generation, step.reader
-    breeding = Breeding(old, select(old.perplexities, rng))
-    winners, size = breeding.pairs[:, 0], len(old.individuals)
+    old, reader, number = step.generation, step.reader, len(step.history)
+    individuals, breeding = breed(reader.text, old.individuals, old.perplexities, reader.settings.mutation, rng)
+    size, winners = len(individuals), breeding.pairs[:, 0]
     sentence = f"Generation {number}, selection: in each of {size // 2} random pairs, the lower perplexity survives."
     yield replace(step, phase="selection", breeding=breeding, sentence=sentence)
-
-    crossovers = tuple(cross(old.individuals, winners, rng) for _ in range(len(winners), size, 2))
-    breeding = breeding._replace(crossovers=crossovers)
-    children = [child for crossover in crossovers for child in crossover.children][: size - len(winners)]
     sentence = (
-        f"Generation {number}, crossover: survivors swap the words beyond a random cut, for {len(children)} children."
+        f"Generation {number}, crossover: survivors swap words at a random cut, which gives {size // 2} children."
     )
     yield replace(step, phase="crossover", breeding=breeding, sentence=sentence)
 
-    individuals = [old.individuals[i] for i in winners] + children
-    scores: list[Score | None] = [*(old.scores[i] for i in winners), *[None] * len(children)]
-    struck = rng.random(size) < reader.settings.mutation
-    struck[old.perplexities[winners].argmin()] = False  # the fittest is spared, so the best never gets worse
-    mutations = [
-        Mutation(int(i), individuals[i], mutate(reader.text, individuals[i], rng)) for i in struck.nonzero()[0]
-    ]
-    for mutation in mutations:
-        individuals[mutation.individual], scores[mutation.individual] = mutation.after, None
-    new = yield from _scored(reader, individuals, scores, number)
-    step = replace(
-        step,
-        phase="mutation",
-        generation=new,
-        history=(*step.history, new.summary()),
-        breeding=breeding._replace(mutations=tuple(mutations)),
-        sentence=f"Generation {number}, mutation: {len(mutations)} of {size} had words shifted. The new individuals "
-        f"were scored, and the best perplexity is {new.best.perplexity:#.5g}.",
+    known = {place: old.scores[winner] for place, winner in enumerate(winners)}
+    for mutation in breeding.mutations:
+        known.pop(mutation.individual, None)
+    new = yield from _scored(reader, individuals, known, number)
+    sentence = (
+        f"Generation {number}, mutation: {len(breeding.mutations)} of {size} individuals had words shifted. "
+        f"Each new one got a topic model, and the best perplexity is {new.best.perplexity:#.5g}."
     )
+    history = (*step.history, new.summary())
+    step = replace(step, phase="mutation", generation=new, history=history, breeding=breeding, sentence=sentence)
     yield step
     return step
 
 
 def _scored(
-    reader: Reader, individuals: Sequence[Ints], known: Sequence[Score | None], number: int
+    reader: Reader, individuals: Sequence[Ints], known: Mapping[int, Score], number: int
 ) -> Generator[Progress, None, Generation]:
     scores = []
-    for done, (genes, score) in enumerate(zip(individuals, known, strict=True)):
-        if score is None:
+    for done, genes in enumerate(individuals):
+        if (score := known.get(done)) is None:
             progress = Progress(
-                done / len(known), f"Generation {number}: fitting a topic model to each new individual."
+                done / len(individuals), f"Generation {number}: fitting a topic model to each new individual."
             )
             reading = yield from reader.read(genes, progress)
             score = Score(reading.perplexity, len(reading.documents.words), reading.best_word)

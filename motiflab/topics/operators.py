@@ -31,6 +31,17 @@ class Mutation(NamedTuple):
     after: Ints
 
 
+class Breeding(NamedTuple):
+    """How one generation gave rise to the next."""
+
+    perplexities: Floats
+    """Of the generation before."""
+    pairs: Ints
+    """Rows of winner and loser."""
+    crossovers: Sequence[Crossover]
+    mutations: Sequence[Mutation]
+
+
 def allowed(width: int, mismatches: float) -> int:
     return int(width * mismatches + 1e-9)
 
@@ -84,6 +95,22 @@ def initialise(
     while len(population) < plan.population:
         population.extend(rng.permutation(genes)[: len(genes) // size * size].reshape(-1, size))
     return population[: plan.population]
+
+
+def breed(
+    text: Text, population: Sequence[Ints], perplexities: Floats, mutation_rate: float, rng: np.random.Generator
+) -> tuple[list[Ints], Breeding]:
+    """The next population: the survivors in the order of their pairs, then their children."""
+    size, pairs = len(population), select(perplexities, rng)
+    winners = pairs[:, 0]
+    crossovers = [cross(population, winners, rng) for _ in range(len(winners), size, 2)]
+    new = ([population[i] for i in winners] + [child for one in crossovers for child in one.children])[:size]
+    struck = rng.random(size) < mutation_rate
+    struck[perplexities[winners].argmin()] = False  # the fittest is spared, so the best never gets worse
+    mutations = [Mutation(i, new[i], mutate(text, new[i], rng)) for i in np.flatnonzero(struck).tolist()]
+    for mutation in mutations:
+        new[mutation.individual] = mutation.after
+    return new, Breeding(perplexities, pairs, crossovers, mutations)
 
 
 def select(perplexities: Floats, rng: np.random.Generator) -> Ints:

@@ -109,11 +109,11 @@ class CtmGaSettings(GaSettings):
     )
     fitness: str = setting(
         "relative",
-        "Fitness",
+        "Fitness (perplexity)",
         "Relative perplexity asks how much better than the background the words explain all the letters. The paper's "
         "raw perplexity asks only how predictable the words' own matches are, so it falls as the vocabulary shrinks, "
         "motif or no motif.",
-        choices={"relative": "Relative perplexity", "raw": "Raw perplexity (paper)"},
+        choices={"relative": "Relative", "raw": "Raw (paper)"},
         main=True,
     )
     held_out: bool = setting(

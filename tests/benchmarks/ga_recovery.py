@@ -36,9 +36,9 @@ def planted_12_mer(rng, count=20, length=300):
     return sequences, [sequences.site(i, int(start), 12) for i, start in enumerate(starts)]
 
 
-def outcomes(method, sequences, known, seed):
+def outcomes(method, sequences, known, **options):
     """Whether the first motif has site sensitivity and precision of 0.5 or more, for each way of reading the run."""
-    settings = method.settings(seed=seed)
+    settings = method.settings(**options)
     first, *_, final = (step for step in method.run(sequences, settings) if not isinstance(step, Progress))
     answers = {"recovered": conclude(sequences, settings, final).findings}
     if method.name == "ctm-ga":
@@ -71,9 +71,11 @@ def main():
     crp = load_example("crp")
     for method in (METHODS["ctm-ga"], METHODS["stat-ga"]):
         rng = np.random.default_rng(args.seed)
-        report(f"{method.label}, 12-mers", [outcomes(method, *planted_12_mer(rng), 0) for _ in range(args.cases)])
+        report(f"{method.label}, 12-mers", [outcomes(method, *planted_12_mer(rng)) for _ in range(args.cases)])
         (known,) = crp.known.values()
-        report(f"{method.label}, CRP by seed", [outcomes(method, crp.sequences, known, seed) for seed in range(10)])
+        report(
+            f"{method.label}, CRP by seed", [outcomes(method, crp.sequences, known, seed=seed) for seed in range(10)]
+        )
         nulls = (SequenceSet.of(map(DNA.decode, random_dna(rng))) for _ in range(args.nulls))
         report(f"{method.label}, random DNA", [false_alarm(method, sequences) for sequences in nulls])
 

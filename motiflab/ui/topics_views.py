@@ -1,0 +1,130 @@
+"""The views of one step of either GA: the live pictures, the population, and the clusters."""
+
+from collections import Counter
+from typing import Any
+
+import streamlit as st
+
+from motiflab.analysis.tournament import finished
+from motiflab.plots.curves import Curve, curves_svg
+from motiflab.plots.logo import logo_svg
+from motiflab.plots.svg import GREEN, INK, ORANGE
+from motiflab.plots.topics_breeding import breeding_svg
+from motiflab.plots.topics_funnel import filter_svg, funnel_svg, hearing_svg
+from motiflab.topics.ctm_ga import GaStep, motifs_of
+from motiflab.topics.stat_ga import StatStep
+from motiflab.ui import picker
+from motiflab.ui.display import picture
+
+_COMMONEST = 10
+_WORDS_LISTED = 12
+
+
+def measure_of(step: GaStep) -> str:
+    settings = step.reader.settings
+    return f"{settings.fitness} perplexity ({'held out' if settings.held_out else 'training'})"
+
+
+def curves_of(step: GaStep) -> list[Curve]:
+    best, mean, low, high, _, _ = zip(*step.history, strict=True)
+    curves = [Curve(mean, "mean, middle 80%", ORANGE, "6 4", band=(low, high)), Curve(best, f"best: {best[-1]:#.5g}")]
+    if step.reader.settings.fitness == "relative":
+        curves.append(Curve([1, 1], "background", INK, faint=True, x=[0, step.reader.plan.generations]))
+    return curves
+
+
+def _by_generation(step: GaStep, curves: list[Curve], label: str, **options: Any) -> str:
+    return curves_svg(curves, "generation", label, x_range=(0, max(step.reader.plan.generations, 1)), **options)
+
+
+def show_pictures(step: GaStep) -> None:
+    latest = step.history[-1]
+    left, right = st.columns(2)
+    with left:
+        if step.findings:
+            st.markdown(
+                f"**The first motif**, after refinement. The best individual has {latest.vocabulary:,} distinct words."
+            )
+        else:
+            st.markdown(f"**The best individual**: the most enriched of its {latest.vocabulary:,} distinct words.")
+        picture(logo_svg(step.motif, height=130), "logo")
+        picture(_by_generation(step, curves_of(step), measure_of(step), height=232), "curve")
+    with right:
+        picture(breeding_svg(step.reader.text, step.breeding, step.phase), "breeding")
+    if picker.revealed() and step.findings:
+        st.markdown(picker.score_sentence(step.findings[0].sites))
+
+
+def show_diversity(step: GaStep) -> None:
+    individuals, reader = step.generation.individuals, step.reader
+    distinct = Curve([100 * summary.diversity for summary in step.history], "in the population")
+    vocabulary = [100 * summary.vocabulary / len(individuals[0]) for summary in step.history]
+    left, right = st.columns(2)
+    with left:
+        st.markdown("**Selection copies good words, and crossover can give a child one word twice**")
+        curves = [distinct, Curve(vocabulary, "in the best individual", GREEN, "6 4")]
+        picture(_by_generation(step, curves, "distinct words (%)", height=300, y_range=(0, 104)), "diversity")
+    with right:
+        st.markdown("**The words that have spread furthest**")
+        carriers = Counter(gene for genes in individuals for gene in set(genes.tolist())).most_common(_COMMONEST)
+        words = [reader.word(gene) for gene, _ in carriers]
+        table = {
+            "word": [word.text for word in words],
+            f"individuals, of {len(individuals)}": [count for _, count in carriers],
+            "matches": [len(word.starts) for word in words],
+            "expected": [round(word.expected, 1) for word in words],
+        }
+        st.dataframe(table, hide_index=True, row_height=28)
+
+
+def show_comparison(first: GaStep, step: GaStep) -> None:
+    st.markdown(
+        "The fittest individual of each generation, put through the same refinement: each topic's top word becomes a "
+        "matrix, and the matrix picks its sites. Where the two agree, evolution added nothing to the first draw."
+    )
+    for column, one, key in zip(st.columns(2), (first, step), ("first", "latest"), strict=True):
+        with column:
+            (finding,) = finished(motifs_of(one, one.reader.text.sequences, 1, 1))
+            best = one.generation.best
+            st.markdown(
+                f"**Generation {len(one.history) - 1}**: perplexity {best.perplexity:#.5g}, top word "
+                f"`{best.best_word.text}`, {len(finding.sites):,} sites"
+            )
+            picture(logo_svg(finding.motif), f"{key}-logo")
+
+
+def show_trial(step: StatStep) -> None:
+    left, right = st.columns(2)
+    with left:
+        if motif := step.motif:
+            st.markdown("**The first motif**, after refinement." if step.done else "**The most enriched word** so far.")
+            picture(logo_svg(motif, height=130), "logo")
+        if step.hearing:
+            picture(hearing_svg(step.hearing, 232), "hearing")
+    with right:
+        picture(funnel_svg(step), "funnel")
+        picture(filter_svg(step.clusters, step.settings.threshold), "filter")
+    if picker.revealed() and step.findings:
+        st.markdown(picker.score_sentence(step.findings[0].sites))
+
+
+def show_clusters(step: StatStep) -> None:
+    if not step.clusters:
+        st.info("The words are clustered in stage 2, once every pass has ended. Press Play to get there.")
+        return
+    table: dict[str, list] = {
+        "cluster": list(range(1, len(step.clusters) + 1)),
+        "size": [len(group.words) for group in step.clusters],
+    }
+    if step.stage >= 3:
+        table["perplexity"] = [round(group.perplexity, 1) for group in step.clusters]
+        table["passes"] = [
+            "yes" if value < step.settings.threshold else "no" for value in (g.perplexity for g in step.clusters)
+        ]
+    table["words, the lowest p-value first"] = [" ".join(group.words[:_WORDS_LISTED]) for group in step.clusters]
+    st.dataframe(table, hide_index=True)
+    st.markdown(
+        "Compare size with perplexity. A model that guesses among *n* words has a perplexity of *n*, so the filter "
+        "mostly asks whether a cluster is **small**. It lets noise through, and can reject a strong motif for having "
+        "many variants. Only the verdict under **Result** says whether a motif is significant."
+    )
