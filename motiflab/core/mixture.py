@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motiflab.core.jit import kernel
-from motiflab.core.windows import window_counts, window_scores
+from motiflab.core.windows import Hits, Windows, window_counts
 from motiflab.model import Background, Finding, Floats, Ints, Motif, SequenceSet
 
 _RATE_MARGIN = 1e-9
@@ -45,73 +45,97 @@ class Expectation:
     log_likelihood: float
 
 
+class Haystack:
+    """Sequences under a fixed background, made ready for any number of E steps."""
+
+    def __init__(self, sequences: SequenceSet, letters: Floats, both_strands: bool) -> None:
+        """`letters` is the background's ln P(letter) at each flat position, and 0 where there is no letter."""
+        self.sequences, self.letters, self.both_strands = sequences, letters, both_strands
+        self.running = np.concatenate(([0.0], np.cumsum(letters)))
+        self.windows = Windows(sequences.codes, sequences.alphabet.size, both_strands)
+        breaks = np.flatnonzero(sequences.codes == sequences.alphabet.size)
+        self.n_letters = len(letters) - len(breaks)
+        self._stretches = np.diff(breaks, prepend=-1) - 1
+        self._owners = np.searchsorted(sequences.offsets, breaks, side="right") - 1
+        self._room: dict[int, Floats] = {}
+
+    def room(self, width: int) -> Floats:
+        """The number of windows in each sequence, over the strands that are searched."""
+        if width not in self._room:
+            windows = np.maximum(self._stretches - width + 1, 0)
+            self._room[width] = np.bincount(self._owners, windows).astype(float) * (1 + self.both_strands)
+        return self._room[width]
+
+    def expect(
+        self, matrix: Floats, site_model: str, rate: float, floor: float = -math.inf
+    ) -> tuple[Hits, Floats, float]:
+        """The E step: windows with their log-odds, their posteriors, and the log-likelihood over the background's.
+
+        Windows with log-odds of `floor` or less are taken to hold no site, which saves most of the time in a search.
+        """
+        hits = self.windows.above(np.log(matrix), self.running, floor)
+        posterior = np.empty(len(hits.scores))
+        if site_model == "tcm":
+            width, strands = len(matrix), 1 + self.both_strands
+            site_odds = hits.scores + (math.log(rate / strands) - width * math.log1p(-rate))
+            earlier = np.searchsorted(hits.positions, hits.positions - width, side="right")
+            forward, backward = np.zeros((2, len(posterior) + 1))
+            gain = _any_number(site_odds, earlier, forward, backward, posterior) + self.n_letters * math.log1p(-rate)
+        else:
+            bounds = hits.positions.searchsorted(self.sequences.offsets)
+            gain = _at_most_one(hits.scores, bounds, self.room(len(matrix)), float(rate), posterior)
+        return hits, posterior, gain
+
+
 def e_step(sequences: SequenceSet, mixture: Mixture) -> Expectation:
     """Find how likely a site is at each window, given the mixture."""
-    letters = mixture.background.log_probabilities(sequences.codes)
-    log_odds = window_scores(sequences.codes, np.log(mixture.matrix), mixture.both_strands)
-    running = np.concatenate(([0.0], np.cumsum(letters)))
-    log_odds[:, : max(0, len(running) - mixture.width)] -= running[mixture.width :] - running[: -mixture.width]
-    posterior = np.zeros_like(log_odds)
-    if mixture.site_model == "tcm":
-        gain = _any_number(log_odds, letters, mixture.width, mixture.rate, posterior)
-    else:
-        gain = _at_most_one(log_odds, sequences.offsets, mixture.rate, posterior)
-    return Expectation(log_odds, posterior, float(running[-1] + gain))
+    haystack = Haystack(sequences, mixture.background.log_probabilities(sequences.codes), mixture.both_strands)
+    hits, shares, gain = haystack.expect(mixture.matrix, mixture.site_model, mixture.rate)
+    shape = (1 + mixture.both_strands, len(sequences.codes))
+    log_odds, posterior = np.full(shape, -np.inf), np.zeros(shape)
+    places = hits.strands * shape[1] + hits.positions
+    log_odds.ravel()[places], posterior.ravel()[places] = hits.scores, shares
+    return Expectation(log_odds, posterior, float(haystack.running[-1] + gain))
 
 
 @kernel
-def _at_most_one(log_odds: Floats, offsets: Ints, rate: float, posterior: Floats) -> float:
+def _at_most_one(log_odds: Floats, bounds: Ints, windows: Floats, rate: float, posterior: Floats) -> float:
     """Fill in posteriors, and return the sum over sequences of ln(1 - rate + rate * mean odds)."""
     gain = 0.0
-    for i in range(len(offsets) - 1):
-        peak, windows = -math.inf, 0
-        for strand in range(len(log_odds)):
-            for start in range(offsets[i], offsets[i + 1]):
-                windows += log_odds[strand, start] > -math.inf
-                peak = max(peak, log_odds[strand, start])
-        if windows == 0:
+    for i in range(len(windows)):
+        if windows[i] == 0:
             continue
-        total = 0.0  # odds are divided by exp(peak), so that none overflows
-        for strand in range(len(log_odds)):
-            for start in range(offsets[i], offsets[i + 1]):
-                posterior[strand, start] = math.exp(log_odds[strand, start] - peak)
-                total += posterior[strand, start]
-        with_site = peak + math.log(rate * total / windows)
-        either = np.logaddexp(with_site, math.log(1 - rate)) if rate < 1 else with_site
-        scale = math.exp(with_site - either) / total
-        for strand in range(len(log_odds)):
-            for start in range(offsets[i], offsets[i + 1]):
-                posterior[strand, start] *= scale
-        gain += either
+        peak = math.log(1 - rate)  # everything is divided by exp(peak), so that nothing overflows
+        for hit in range(bounds[i], bounds[i + 1]):
+            peak = max(peak, log_odds[hit])
+        total, prior = math.exp(math.log(1 - rate) - peak), rate / windows[i]
+        for hit in range(bounds[i], bounds[i + 1]):
+            posterior[hit] = prior * math.exp(log_odds[hit] - peak)
+            total += posterior[hit]
+        for hit in range(bounds[i], bounds[i + 1]):
+            posterior[hit] /= total
+        gain += peak + math.log(total)
     return gain
 
 
 @kernel
-def _any_number(log_odds: Floats, letters: Floats, width: int, rate: float, posterior: Floats) -> float:
-    """Fill in posteriors by the forward-backward algorithm, and return the log-likelihood over the background's."""
-    strands, length = log_odds.shape
-    log_site, log_letter = math.log(rate / strands), math.log(1 - rate)
-    forward = np.zeros(length + 1)  # forward[j]: all ways to explain the letters before j
-    for end in range(1, length + 1):
-        forward[end] = forward[end - 1] + (log_letter if letters[end - 1] < 0 else 0.0)
-        if end >= width:
-            for strand in range(strands):
-                forward[end] = np.logaddexp(
-                    forward[end], forward[end - width] + log_site + log_odds[strand, end - width]
-                )
-    boundary = np.zeros(length + 1)  # boundary[j]: the probability that no site spans the gap before j
-    boundary[length] = 1.0
-    for end in range(length, 0, -1):
-        rest = boundary[end]
-        if end >= width:
-            start = end - width
-            for strand in range(strands):
-                share = boundary[end] * math.exp(forward[start] + log_site + log_odds[strand, start] - forward[end])
-                posterior[strand, start] = share
-                boundary[start] += share
-                rest -= share
-        boundary[end - 1] += max(rest, 0.0)
-    return float(forward[length])
+def _any_number(site_odds: Floats, earlier: Ints, forward: Floats, backward: Floats, posterior: Floats) -> float:
+    """Fill in posteriors by the forward-backward algorithm, and return ln of the summed odds of all sets of sites.
+
+    The first `earlier[j]` windows end before window j starts. `forward[j]` sums over the sets drawn from the first
+    j windows, and `backward[j]` is the probability that the choice comes down to those.
+    """
+    for j in range(len(site_odds)):
+        without, with_site = forward[j], forward[earlier[j]] + site_odds[j]
+        lesser = math.exp(-abs(with_site - without))
+        forward[j + 1] = max(without, with_site) + math.log1p(lesser)
+        posterior[j] = (1.0 if with_site > without else lesser) / (1 + lesser)
+    backward[-1] = 1.0
+    for j in range(len(site_odds) - 1, -1, -1):
+        posterior[j] *= backward[j + 1]
+        backward[earlier[j]] += posterior[j]
+        backward[j] += backward[j + 1] - posterior[j]
+    return forward[-1]
 
 
 def expected_counts(sequences: SequenceSet, posterior: Floats, width: int) -> Floats:
@@ -164,7 +188,7 @@ def call_sites(sequences: SequenceSet, mixture: Mixture, expectation: Expectatio
     """The flat positions and strands of the sites: wherever one is likelier than not, its best window."""
     either_strand = expectation.posterior.sum(axis=0)
     if mixture.site_model == "tcm":
-        positions = _separate_peaks(either_strand, mixture.width)
+        positions = separate_peaks(np.arange(len(either_strand)), either_strand, mixture.width)
     else:
         firsts = sequences.offsets[:-1]
         best = expectation.posterior.max(axis=0)
@@ -173,21 +197,26 @@ def call_sites(sequences: SequenceSet, mixture: Mixture, expectation: Expectatio
     return positions, expectation.posterior[:, positions].argmax(axis=0)
 
 
-def _separate_peaks(posterior: Floats, width: int) -> Ints:
-    """Windows that do not overlap, best first, where the windows that overlap them hold a site more likely than not."""
+def separate_peaks(positions: Ints, posterior: Floats, width: int, needed: float = 0.5) -> Ints:
+    """Choose windows that do not overlap, best first, where a site within half a width is likelier than `needed`.
+
+    The windows come in order of position, and the result indexes them in that order.
+    """
     running = np.concatenate(([0.0], np.cumsum(posterior)))
-    candidates = np.flatnonzero(posterior > 0.1)
+    peaks = np.flatnonzero(posterior > 0.1)
+    reach = (width - 1) // 2
     near = (
-        running[np.minimum(candidates + width // 2 + 1, len(posterior))]
-        - running[np.maximum(candidates - width // 2, 0)]
+        running[positions.searchsorted(positions[peaks] + reach, side="right")]
+        - running[positions.searchsorted(positions[peaks] - reach)]
     )
-    candidates = candidates[near > 0.5]
-    free, kept = np.ones(len(posterior), bool), []
-    for start in candidates[np.argsort(-posterior[candidates], kind="stable")].tolist():
-        if free[start]:
-            kept.append(start)
-            free[max(0, start - width + 1) : start + width] = False
-    return np.array(sorted(kept), np.int64)
+    peaks = peaks[near > needed]
+    peaks = peaks[np.argsort(-posterior[peaks], kind="stable")]
+    taken, kept = bytearray(int(positions.max(initial=0)) + width), []
+    for peak, start in zip(peaks.tolist(), positions[peaks].tolist(), strict=True):
+        if not (taken[start] or taken[start + width - 1]):
+            kept.append(peak)
+            taken[start : start + width] = b"\1" * width
+    return np.sort(np.array(kept, np.int64))
 
 
 def finding_of(sequences: SequenceSet, mixture: Mixture) -> Finding:

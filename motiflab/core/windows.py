@@ -1,11 +1,128 @@
 """Scores and counts of every window of a fixed width."""
 
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiflab.core.jit import kernel
 from motiflab.model import Codes, Floats, InputError, Ints, SequenceSet, Site, name_some
+
+Words = NDArray[np.uint16]
+_BLOCK = 1024
+"""Windows scored at a time, so that their scores stay in the processor's fastest cache."""
+
+
+class Hits(NamedTuple):
+    """Some of the windows, in order of flat position."""
+
+    positions: Ints
+    strands: Ints
+    scores: Floats
+
+
+class Windows:
+    """Letters packed into short words, so that one table look-up scores several positions of a window."""
+
+    def __init__(self, codes: Codes, size: int, both_strands: bool) -> None:
+        self.span, self.both_strands = 4 if size == 4 else 2, both_strands
+        padded = np.append(codes, np.full(self.span - 1, size, np.uint8))
+        self.words: Words = np.zeros(len(codes), np.uint16)
+        for k in range(self.span):
+            self.words *= size + 1
+            self.words += padded[k : k + len(codes)]
+
+    def scores(self, weights: Floats) -> Floats:
+        """See `window_scores`."""
+        scores = np.full((2, len(self.words)), -np.inf)
+        starts = len(self.words) - len(weights) + 1
+        _sum_windows(self.words, self._tables(weights), self.span, starts, scores)
+        return scores[: 1 + self.both_strands]
+
+    def above(self, weights: Floats, running: Floats, floor: float) -> Hits:
+        """The windows that score above `floor`, once `running[end] - running[start]` is taken off their score."""
+        most, block = 2 * len(self.words), np.empty((2, _BLOCK))
+        positions, strands, scores = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most)
+        found = _list_windows(
+            self.words,
+            self._tables(weights),
+            self.span,
+            len(weights),
+            running,
+            floor,
+            block,
+            positions,
+            strands,
+            scores,
+        )
+        return Hits(positions[:found], strands[:found], scores[:found])
+
+    def _tables(self, weights: Floats) -> Floats:
+        width, size = weights.shape
+        tables = np.zeros((-(-width // self.span), (size + 1) ** self.span, 2))
+        _fill_tables(np.ascontiguousarray(weights, float), self.span, self.both_strands, tables)
+        return tables
+
+
+@kernel
+def _fill_tables(weights: Floats, span: int, both_strands: bool, tables: Floats) -> None:
+    """Set `tables[part, word, strand]` to the word's score as that part of a window, adding a letter at a time."""
+    width, size = weights.shape
+    for part in range(len(tables)):
+        table, words = tables[part], 1
+        for k in range(part * span, (part + 1) * span):
+            for word in range(words - 1, -1, -1):
+                given, reverse = table[word, 0], table[word, 1] if both_strands else -np.inf
+                first = word * (size + 1)
+                for letter in range(size):
+                    table[first + letter, 0] = given + (weights[k, letter] if k < width else 0.0)
+                    table[first + letter, 1] = reverse + (
+                        weights[width - 1 - k, size - 1 - letter] if k < width else 0.0
+                    )
+                table[first + size, 0] = -np.inf if k < width else given
+                table[first + size, 1] = -np.inf if k < width else reverse
+            words *= size + 1
+
+
+@kernel
+def _sum_windows(words: Words, tables: Floats, span: int, starts: int, scores: Floats) -> None:
+    for start in range(starts):
+        scores[0, start], scores[1, start] = tables[0, words[start], 0], tables[0, words[start], 1]
+    for part in range(1, len(tables)):
+        table, later = tables[part], words[part * span :]
+        for start in range(starts):
+            word = later[start]
+            scores[0, start] += table[word, 0]
+            scores[1, start] += table[word, 1]
+
+
+@kernel
+def _list_windows(
+    words: Words,
+    tables: Floats,
+    span: int,
+    width: int,
+    running: Floats,
+    floor: float,
+    block: Floats,
+    positions: Ints,
+    strands: Ints,
+    scores: Floats,
+) -> int:
+    found, starts = 0, len(words) - width + 1
+    for first in range(0, starts, _BLOCK):
+        count = min(_BLOCK, starts - first)
+        _sum_windows(words[first:], tables, span, count, block)
+        before, after = running[first:], running[first + width :]
+        for i in range(count):
+            baseline = after[i] - before[i]
+            for strand in range(2):
+                if block[strand, i] - baseline > floor:
+                    positions[found], strands[found], scores[found] = first + i, strand, block[strand, i] - baseline
+                    found += 1
+    return found
 
 
 def window_scores(codes: Codes, weights: Floats, both_strands: bool) -> Floats:
@@ -14,42 +131,39 @@ def window_scores(codes: Codes, weights: Floats, both_strands: bool) -> Floats:
     Returns shape (strands, positions), with -inf for a window that holds a non-letter. Row 1 scores the reverse
     complement of the same letters.
     """
-    width, size = weights.shape
-    tables = np.full((1 + both_strands, width, size + 1), -np.inf)
-    tables[0, :, :size] = weights
-    if both_strands:
-        tables[1, :, :size] = weights[::-1, ::-1]
-    scores = np.full((len(tables), len(codes)), -np.inf)
-    _sum_windows(codes, tables, scores)
-    return scores
-
-
-@kernel
-def _sum_windows(codes: Codes, tables: Floats, scores: Floats) -> None:
-    width = tables.shape[1]
-    for strand in range(len(tables)):
-        for start in range(len(codes) - width + 1):
-            total = 0.0
-            for k in range(width):
-                total += tables[strand, k, codes[start + k]]
-            scores[strand, start] = total
+    return Windows(codes, weights.shape[1], both_strands).scores(weights)
 
 
 def window_counts(codes: Codes, weights: Floats, width: int, size: int) -> Floats:
     """Count each letter at each position of the windows, given a weight of shape (strands, positions) for each."""
-    counts = np.zeros((len(weights), width, size))
-    _add_windows(codes, weights, counts)
-    return counts[0] + counts[1, ::-1, ::-1] if len(counts) == 2 else counts[0]
+    positions, strands = np.divmod(np.flatnonzero(weights.T > 0), len(weights))
+    return hit_counts(codes, positions, strands, weights[strands, positions], width, size)[:, :size]
+
+
+def hit_counts(
+    codes: Codes, positions: Ints, strands: Ints, weights: Floats, width: int, size: int, margin: int = 0
+) -> Floats:
+    """Add up the letters of weighted windows, read in the motif's direction and `margin` letters wider on each side.
+
+    Returns shape (width + 2 * margin, size + 1). The last column counts the non-letters.
+    """
+    counts = np.zeros((width + 2 * margin, size + 1))
+    _add_windows(codes, positions, strands, weights, margin, counts)
+    return counts
 
 
 @kernel
-def _add_windows(codes: Codes, weights: Floats, counts: Floats) -> None:
-    for strand in range(len(weights)):
-        for start in range(len(codes)):
-            weight = weights[strand, start]
-            if weight > 1e-15:
-                for k in range(counts.shape[1]):
-                    counts[strand, k, codes[start + k]] += weight
+def _add_windows(codes: Codes, positions: Ints, strands: Ints, weights: Floats, margin: int, counts: Floats) -> None:
+    width, size = counts.shape[0], counts.shape[1] - 1
+    for hit in range(len(positions)):
+        weight, first = weights[hit], positions[hit] - margin
+        if weight > 1e-15:
+            for k in range(width):
+                letter = codes[first + k] if 0 <= first + k < len(codes) else size
+                if strands[hit] == 0:
+                    counts[k, letter] += weight
+                else:
+                    counts[width - 1 - k, size - 1 - letter if letter < size else size] += weight
 
 
 def window_starts(sequences: SequenceSet, width: int) -> Ints:
@@ -82,3 +196,9 @@ def erase(sequences: SequenceSet, sites: tuple[Site, ...]) -> SequenceSet:
             site.end - site.start
         )
     return replace(sequences, texts=tuple(text.decode() for text in texts))
+
+
+def recoded(sequences: SequenceSet, codes: Codes) -> SequenceSet:
+    """The same names and lengths with other letters. A non-letter becomes the wildcard."""
+    text, offsets = sequences.alphabet.decode(codes), sequences.offsets.tolist()
+    return replace(sequences, texts=tuple(text[start : after - 1] for start, after in pairwise(offsets)))

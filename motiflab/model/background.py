@@ -1,5 +1,6 @@
 """A Markov model of the letters outside the sites."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +23,17 @@ class Background:
         return cls((frequencies[None, :],))
 
     @classmethod
-    def fit(cls, sequences: SequenceSet, order: int | None = None, both_strands: bool = False) -> "Background":
+    def fit(
+        cls,
+        sequences: SequenceSet,
+        order: int | None = None,
+        both_strands: bool = False,
+        smoothing: Sequence[float] = (),
+    ) -> "Background":
         """Count words of up to `order + 1` letters, smoothing each order towards the one below it.
 
         With no order given, take the highest that the data support. With `both_strands`, a word and its reverse
-        complement are counted together.
+        complement are counted together. `smoothing[k]` is the weight, in letters, of the order below order k.
         """
         size = sequences.alphabet.size
         if order is None:
@@ -40,7 +47,7 @@ class Background:
             if both_strands:
                 counts = (counts + np.flip(counts).T) / 2
             prior = np.tile(below, (size if k else 1, 1))
-            smoothed = counts.reshape(-1, size) + _SMOOTHING * prior
+            smoothed = counts.reshape(-1, size) + (smoothing[k] if smoothing else _SMOOTHING) * prior
             below = smoothed / smoothed.sum(axis=1, keepdims=True)
             tables.append(below)
         return cls(tuple(tables))
@@ -58,12 +65,19 @@ class Background:
 
         After a sequence's start or an ambiguous letter, the longest context that exists is used.
         """
+        table, contexts = self.predictions(codes)
+        logs = np.log(table, out=np.zeros_like(table), where=table > 0)
+        return logs.ravel()[contexts * table.shape[1] + codes]
+
+    def predictions(self, codes: Codes) -> tuple[Floats, Ints]:
+        """A table of P(letter | context) with a last column of 0 for non-letters, and its row for each position."""
         size = len(self.frequencies)
-        lookup = np.append(np.log(self.frequencies), 0.0)
+        lookup = np.append(self.frequencies, 0.0)
         for k, table in enumerate(self.tables[1:], 1):
             lookup = np.repeat(lookup[None], size + 1, axis=0)
-            lookup[(slice(size),) * (k + 1)] = np.log(table).reshape((size,) * (k + 1))
-        return lookup.ravel()[_words_ending_here(codes, self.order + 1, size + 1)]
+            lookup[(slice(size),) * (k + 1)] = table.reshape((size,) * (k + 1))
+        before = np.concatenate(([size], codes[:-1]), dtype=np.uint8, casting="unsafe")
+        return lookup.reshape(-1, size + 1), _words_ending_here(before, self.order, size + 1)
 
 
 def suited_order(sequences: SequenceSet, highest: int = 3) -> int:
@@ -74,9 +88,9 @@ def suited_order(sequences: SequenceSet, highest: int = 3) -> int:
 
 def _words_ending_here(codes: Codes, length: int, base: int) -> Ints:
     """The word of `length` codes that ends at each position, as a number. Non-letters stand before the start."""
-    padded = np.concatenate((np.full(length - 1, base - 1, np.uint8), codes))
-    words = padded[: len(codes)].astype(np.int64)
-    for k in range(1, length):
+    padded = np.concatenate((np.full(length, base - 1, np.uint8), codes))
+    words = np.zeros(len(codes), np.int64)
+    for k in range(1, length + 1):
         words *= base
         words += padded[k : k + len(codes)]
     return words

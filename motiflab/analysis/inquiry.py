@@ -1,0 +1,199 @@
+"""One set of sequences under examination: find its next motif, or judge one that was found elsewhere."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from motiflab.analysis.control import against_control
+from motiflab.analysis.material import Material, covered, without
+from motiflab.analysis.repeats import Mask, are_copies, is_periodic, tandem_periods
+from motiflab.analysis.tournament import Work, best_candidate
+from motiflab.analysis.verdict import Chance, too_little
+from motiflab.core.polish import Candidate, Polisher, agreements
+from motiflab.model import Finding, Floats, InputError, Motif, SequenceSet, Verdict
+
+_DECISIVE = 25.0
+"""Evidence in a sample, in nats, that is so far beyond chance that no larger sample is needed."""
+_MOST_PASSED_OVER = 6
+_ECHO = 0.7
+"""The cosine with an earlier motif above which a candidate is that motif again."""
+_AROUND_COPIES = 40
+_SMOOTHING = 1e-3
+LOW_COMPLEXITY = "its sites are runs of one short unit"
+COPIES = "its sites lie in near-copies of one longer stretch"
+
+
+class Lead(NamedTuple):
+    """A candidate with the sample of the pool in which its evidence was measured."""
+
+    candidate: Candidate
+    polisher: Polisher
+
+
+class Inquiry:
+    def __init__(
+        self,
+        sequences: SequenceSet,
+        control: SequenceSet | None,
+        both_strands: bool,
+        widths: tuple[int, int],
+        most_letters: int,
+        seed: int,
+    ) -> None:
+        self.sequences, self.both_strands, self.widths = sequences, both_strands, widths
+        self.rng = np.random.default_rng(seed)
+        self.material = Material(sequences, widths[1], most_letters, self.rng)
+        self.control = control and Material(control, widths[1], most_letters, self.rng).visible()
+        self.notes = list(self.material.notes)
+        self._found: list[Floats] = []
+        self._passed_over = 0
+        self._chances: dict[int, Chance] = {}
+
+    @cached_property
+    def taken(self) -> Mask:
+        """The flat positions of the sequences as given that lie in a tandem repeat or in a reported site."""
+        return (
+            self.material.tandem.copy() if self.material.pool is self.sequences else tandem_periods(self.sequences) > 0
+        )
+
+    def polisher(self, sequences: SequenceSet) -> Polisher:
+        return Polisher(sequences, self.both_strands, self.widths)
+
+    def next_motif(self) -> Work[Lead | None]:
+        """The best candidate that is neither a repeat nor an earlier motif again."""
+        while self._passed_over <= _MOST_PASSED_OVER and (lead := (yield from self._search())):
+            repeat = self._repeat(lead)
+            again = any(_cosine(lead.candidate.matrix, earlier, self.both_strands) > _ECHO for earlier in self._found)
+            if self._found and lead.candidate.evidence < 0 and (repeat or again or len(self.material.samples) > 1):
+                break  # too weak to hide a further motif, or to be worth shuffling a large set for
+            if not (repeat or again):
+                return lead
+            if repeat and not again:
+                self.notes.append(f"{self._consensus(lead)} was set aside as a repeat: {repeat}.")
+            self._passed_over += 1
+            self._cover(self.in_pool(lead), _AROUND_COPIES if repeat == COPIES else 0)
+        return None
+
+    def best_repeat(self) -> Work[Finding]:
+        """The best candidate with nothing hidden, for sequences that hold nothing but repeats."""
+        self.material.hidden[:] = False
+        lead = yield from self._search()
+        if lead is None:
+            raise InputError(
+                f"Too few sequences have {self.widths[0]} unambiguous letters in a row. Choose a smaller width."
+            )
+        return self.report(lead, repeat_verdict(self._repeat(lead) or LOW_COMPLEXITY))
+
+    def _search(self) -> Work[Lead | None]:
+        """The best candidate in what is not hidden, from the smallest sample that settles it."""
+        lead = None
+        for count in self.material.samples:
+            polisher = self.polisher(self.material.visible(count))
+            if candidate := (yield from best_candidate(polisher)):
+                lead = Lead(candidate, polisher)
+                if candidate.evidence > _DECISIVE:
+                    break
+        return lead
+
+    def _best_evidence(self, sequences: SequenceSet) -> Work[float]:
+        candidate = yield from best_candidate(self.polisher(sequences))
+        return candidate.evidence if candidate else 0.0
+
+    def verdict(self, lead: Lead, level: float) -> Work[Verdict]:
+        candidate, sample = lead.candidate, lead.polisher.sequences
+        if no_verdict := too_little(sample):
+            return no_verdict
+        if len(sample) not in self._chances:
+            self._chances[len(sample)] = Chance(sample, self._best_evidence, self.rng)
+        verdict = yield from self._chances[len(sample)].verdict(candidate.evidence, level)
+        if self.control is None:
+            return verdict
+        weights, whole = np.log(candidate.matrix / lead.polisher.frequencies), self.material.visible()
+        sites = candidate.sites * whole.total_length / sample.total_length
+        return against_control(verdict, weights, sites, whole, self.control, self.both_strands)
+
+    def _repeat(self, lead: Lead) -> str | None:
+        """Why a candidate is a repeat, if it is one."""
+        candidate, polisher = lead
+        if is_periodic(self._consensus(lead)):
+            return LOW_COMPLEXITY
+        positions, strands, _ = polisher.sites(candidate)
+        return COPIES if are_copies(self.material.without_tandems, positions, strands, len(candidate.matrix)) else None
+
+    def _consensus(self, lead: Lead) -> str:
+        return Motif(self.sequences.alphabet, lead.candidate.matrix, lead.polisher.frequencies).consensus
+
+    def in_pool(self, lead: Lead) -> Lead:
+        """A candidate from a sample, refined on the whole pool."""
+        if len(lead.polisher.sequences) == len(self.material.pool):
+            return lead
+        candidate, polisher = self._carried(lead, self.material.visible())
+        return Lead(polisher.finish(polisher.unmirrored(polisher.climb(candidate, 2)), 0), polisher)
+
+    def _carried(self, lead: Lead, sequences: SequenceSet) -> Lead:
+        """A candidate for other sequences, with as many sites a letter."""
+        polisher = self.polisher(sequences)
+        sites = lead.candidate.sites * sequences.total_length / lead.polisher.sequences.total_length
+        return Lead(lead.candidate._replace(sites=sites), polisher)
+
+    def hide(self, lead: Lead) -> None:
+        """Keep a motif of the whole pool from being found again."""
+        self._found.append(lead.candidate.matrix)
+        self._cover(lead, 0)
+
+    def _cover(self, lead: Lead, flank: int) -> None:
+        """Hide a candidate's sites, the doubtful ones too."""
+        sites = lead.polisher.sites(lead.candidate._replace(site_model="tcm"), 0.15)
+        self.material.hidden |= covered(self.material.pool, sites.positions, len(lead.candidate.matrix), flank)
+
+    def report(self, lead: Lead, verdict: Verdict) -> Finding:
+        """A candidate with its sites in the sequences as given. No two motifs share a letter, repeats apart."""
+        candidate, polisher = self._carried(
+            lead, self.sequences if verdict.repeat else without(self.sequences, self.taken)
+        )
+        if self.material.cut:  # one site a piece is many a sequence
+            candidate = candidate._replace(site_model="tcm")
+        sites = polisher.sites(candidate)
+        if not verdict.repeat:
+            self.taken |= covered(self.sequences, sites.positions, len(candidate.matrix))
+        return replace(polisher.finding(candidate, sites), verdict=verdict)
+
+    def judge(self, finding: Finding, level: float) -> Work[Verdict]:
+        """Score a motif by the sites that its own matrix picks, without letting it climb to a better one."""
+        width, index = finding.motif.width, self.sequences.index
+        starts = np.array(
+            [self.sequences.offsets[index[site.sequence]] + site.start for site in finding.sites], np.int64
+        )
+        if is_periodic(finding.motif.consensus) or (len(starts) and self.taken[starts + width // 2].mean() >= 0.5):
+            return repeat_verdict(LOW_COMPLEXITY)
+        matrix = (finding.motif.matrix + _SMOOTHING) / (1 + _SMOOTHING * self.sequences.alphabet.size)
+        for count in self.material.samples:
+            polisher = self.polisher(self.material.visible(count))
+            sites = math.ceil(len(starts) * polisher.letters / self.sequences.total_length)
+            lead = Lead(polisher.finish(polisher.from_matrix(matrix, sites or None), 0), polisher)
+            if lead.candidate.evidence > _DECISIVE:
+                break
+        verdict = yield from self.verdict(lead, level)
+        if verdict.significant:  # flanks must be compared beyond the motif's full width
+            copies = self._repeat(Lead(polisher.climb(lead.candidate, 4), polisher)) == COPIES
+        else:
+            strands = np.array([site.strand == "-" for site in finding.sites], np.int64)
+            copies = verdict.p_value is not None and are_copies(
+                without(self.sequences, self.taken), starts, strands, width
+            )
+        return repeat_verdict(COPIES) if copies else verdict
+
+
+def _cosine(matrix: Floats, earlier: Floats, both_strands: bool) -> float:
+    """How much of a matrix is a part of an earlier one, at the best offset: 1 if all of it is."""
+    own, other = (((some - 1 / some.shape[1]) ** 2).sum(axis=1) for some in (matrix, earlier))
+    overlapped = np.convolve(other, np.ones(len(own)))
+    turns = (matrix, matrix[::-1, ::-1])[: 1 + both_strands]
+    return max(float((agreements(earlier, turn) / np.sqrt(own.sum() * overlapped + 1e-9)).max()) for turn in turns)
+
+
+def repeat_verdict(reason: str) -> Verdict:
+    return Verdict(None, False, f"A repeat, so not counted as a significant motif: {reason}.", repeat=True)

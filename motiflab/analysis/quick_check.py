@@ -1,0 +1,129 @@
+"""The `auto` method: is there a motif, and is it real? Also the verdict on the motifs of every other method."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from motiflab.analysis.inquiry import Inquiry
+from motiflab.analysis.tournament import T, Work, finished
+from motiflab.analysis.verdict import LEVEL, tail_probability
+from motiflab.core.windows import usable
+from motiflab.model import FinderSettings, Finding, InputError, Progress, SequenceSet, setting
+
+MOST_LETTERS, _MOST_LETTERS_JUDGED = 1_200_000, 400_000
+_FURTHER_LEVEL = 0.01
+"""A motif after the first is listed only with a p-value as small as this, since each is another try."""
+_MOST_SHARED_WITH_CONTROL = 3
+_LETTERS_BETWEEN_REPORTS = 500_000
+
+
+@dataclass(frozen=True)
+class QuickSettings(FinderSettings):
+    min_width: int = setting(6, "Narrowest", "The fewest letters that a motif may have.", low=2, high=60, main=True)
+    max_width: int = setting(30, "Widest", "The most letters that a motif may have.", low=2, high=60, main=True)
+    motifs: int = setting(
+        3,
+        "Motifs",
+        "The most motifs to report. The search stops sooner when the next one is not significant.",
+        low=1,
+        high=10,
+        main=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_width > self.max_width:
+            raise InputError(f"The narrowest width, {self.min_width}, is above the widest, {self.max_width}.")
+
+
+SETTINGS = QuickSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    findings: tuple[Finding, ...]
+    notes: tuple[str, ...]
+    sentence: str
+    done: bool = False
+
+
+def run(
+    sequences: SequenceSet, settings: QuickSettings, control: SequenceSet | None = None
+) -> Iterator[Answer | Progress]:
+    """Find one motif after another, hiding the sites of each from the next search."""
+    left_out = usable(sequences, settings.min_width)[1]
+    yield Progress(0.0, "Looking for duplicates and repeats.")
+    both_strands, widths = settings.both_strands(sequences.alphabet), (settings.min_width, settings.max_width)
+    inquiry = Inquiry(sequences, control, both_strands, widths, MOST_LETTERS, settings.seed)
+    meter = _Meter(inquiry.material.pool.total_length)
+    ranked: list[tuple[bool, float, Finding]] = []
+    findings: tuple[Finding, ...] = ()
+    real = 0
+    while lead := (yield from meter.follow(inquiry.next_motif(), f"Searching for motif {real + 1}.")):
+        level = _FURTHER_LEVEL if findings else LEVEL
+        verdict = yield from meter.follow(inquiry.verdict(lead, level), "Searching shuffled copies, for comparison.")
+        # A motif that beats the shuffles but not the control is listed, and the search goes on behind it.
+        beyond_chance = bool(verdict.null_scores) and tail_probability(verdict.score, verdict.null_scores) <= level
+        if findings and not beyond_chance:
+            break
+        lead = inquiry.in_pool(lead)
+        yield meter.progress("Finding the sites.")
+        ranked.append((verdict.significant, lead.candidate.evidence, inquiry.report(lead, verdict)))
+        ranked.sort(key=lambda entry: entry[:2], reverse=True)
+        findings, real = tuple(entry[2] for entry in ranked[: settings.motifs]), real + verdict.significant
+        if not beyond_chance or real == settings.motifs or len(ranked) - real > _MOST_SHARED_WITH_CONTROL:
+            break
+        yield Answer(findings, (*left_out, *inquiry.notes), f"{_counted(real)} so far.")
+        inquiry.hide(lead)
+    if not findings:
+        findings = ((yield from meter.follow(inquiry.best_repeat(), "Searching the repeats.")),)
+    yield Answer(findings, (*left_out, *inquiry.notes), _closing(findings, real, settings.motifs), done=True)
+
+
+def _counted(real: int) -> str:
+    return f"{real or 'No'} significant motif{'s' * (real > 1)}"
+
+
+def _closing(findings: tuple[Finding, ...], real: int, most: int) -> str:
+    if real == most:
+        return f"{_counted(real)}, as many as were asked for."
+    if real:
+        return f"{_counted(real)}. Nothing else stands out."
+    return f"{_counted(real)}. The best candidate is {findings[0].motif.consensus}."
+
+
+class _Meter:
+    """Turns the pauses of a search into reports of progress. The work left is unknown, so the bar slows down."""
+
+    def __init__(self, letters: int) -> None:
+        self.pauses, self.every = 0, max(1, _LETTERS_BETWEEN_REPORTS // letters)
+
+    def follow(self, work: Work[T], sentence: str) -> Generator[Progress, None, T]:
+        while True:
+            try:
+                next(work)
+            except StopIteration as stop:
+                return stop.value
+            self.pauses += 1
+            if self.pauses % self.every == 0:
+                yield self.progress(sentence)
+
+    def progress(self, sentence: str) -> Progress:
+        return Progress(-math.expm1(-self.pauses / 400), sentence)
+
+
+def seconds(sequences: SequenceSet, settings: QuickSettings) -> float:
+    letters = sequences.total_length
+    return 0.2 + 1.5e-5 * min(letters, 100_000) + 3e-6 * min(letters, MOST_LETTERS) + 1e-6 * letters
+
+
+def judge(
+    sequences: SequenceSet, findings: Sequence[Finding], seed: int, control: SequenceSet | None = None
+) -> tuple[Finding, ...]:
+    """Give each finding of any method a verdict, by comparing it with the quick check's best in shuffled copies."""
+    if not findings:
+        return ()
+    widths = [QuickSettings.min_width, QuickSettings.max_width, *(finding.motif.width for finding in findings)]
+    both_strands = any(finding.both_strands for finding in findings)
+    inquiry = Inquiry(sequences, control, both_strands, (min(widths), max(widths)), _MOST_LETTERS_JUDGED, seed)
+    return tuple(replace(finding, verdict=finished(inquiry.judge(finding, LEVEL))) for finding in findings)

@@ -1,0 +1,73 @@
+"""The search for one motif: many starts climb a little, and the best of them climb further."""
+
+from collections.abc import Generator
+from typing import TypeVar
+
+import numpy as np
+
+from motiflab.analysis.seeds import seeds, shapes
+from motiflab.core.polish import Candidate, Polisher
+from motiflab.core.windows import Hits, window_starts
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+"""A computation that pauses now and then, so that whoever drives it can show progress or stop."""
+
+_WORDS_A_SHAPE = 5
+_SEEDS = 60
+_HEATS = ((24, 2), (8, 3), (3, 5))
+"""How many candidates enter each heat, and the rounds of EM that each gets there."""
+_FINALISTS = 2
+_LARGE = 15_000
+"""In more letters than this, word counts are a better guide, so that half as many candidates will do."""
+_SAME_SITES = 0.6
+
+
+def finished(work: Work[T]) -> T:
+    """Drive a computation to its end."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value
+
+
+def best_candidate(polisher: Polisher) -> Work[Candidate | None]:
+    """The motif with the most evidence that the search finds, or None if there is no room for a site."""
+    thrift = 1 + (polisher.letters > _LARGE)
+    wanted = shapes(polisher.sequences.alphabet.nucleic, polisher.widths[1])
+    words = []
+    for some in seeds(polisher.haystack, wanted, _WORDS_A_SHAPE - 2 * (thrift - 1), polisher.expected_model == "zoops"):
+        words += some
+        yield
+    words.sort(key=lambda word: -word.surprise)
+    field = [polisher.from_sites(word.occurrences, word.width) for word in words[: _SEEDS // thrift]]
+    if not field:  # no word occurs twice
+        first = window_starts(polisher.sequences, polisher.widths[0])[:1]
+        if not len(first):
+            return None
+        field = [polisher.from_sites(Hits(first, np.zeros(1, np.int64), np.zeros(1)), polisher.widths[0])]
+    for places, rounds in _HEATS:
+        entrants, field = _best_distinct(field, -(-places // thrift)), []
+        for candidate in entrants:
+            field.append(polisher.mirrored(polisher.climb(candidate, rounds)))
+            yield
+    finalists = map(polisher.unmirrored, _best_distinct(field, _FINALISTS // thrift))
+    return max(map(polisher.finish, finalists), key=lambda candidate: candidate.evidence)
+
+
+def _best_distinct(field: list[Candidate], most: int) -> list[Candidate]:
+    """The best candidates, passing over any that has much the same sites as a better one."""
+    kept: list[Candidate] = []
+    surroundings: list[set[int]] = []
+    for candidate in sorted(field, key=lambda candidate: -candidate.evidence):
+        centres = candidate.centres.tolist()
+        if not any(
+            len(around.intersection(centres)) > _SAME_SITES * max(len(centres), len(better.centres))
+            for better, around in zip(kept, surroundings, strict=True)
+        ):
+            kept.append(candidate)
+            if len(kept) == most:
+                break
+            surroundings.append(set((candidate.centres[:, None] + np.arange(-4, 5)).ravel().tolist()))
+    return kept

@@ -1,0 +1,87 @@
+"""Accuracy and CPU time of the quick check on suites with known sites.
+
+    python -m tests.benchmarks.quick_check planted SUITE...   sets named plant* hold sites, and null* none
+    python -m tests.benchmarks.quick_check tompa SUITE
+
+If MEME is on PATH, it is timed on every seventh planted set, beside the quick check on the same sets.
+"""
+
+import argparse
+import shutil
+import subprocess
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from motiflab.analysis.assessment import count, pool
+from motiflab.analysis.inquiry import Inquiry
+from motiflab.analysis.quick_check import MOST_LETTERS
+from motiflab.analysis.suites import read_suite
+from motiflab.analysis.tournament import finished
+from motiflab.model import Verdict
+from motiflab.search import find_motifs
+from tests.benchmarks.scanning import cpu_seconds
+
+MEME = "-dna -revcomp -mod zoops -minw 6 -maxw 20 -nmotifs 1 -markov_order 2 -text -nostatus"
+
+
+def timed(work, *arguments, **options):
+    start = cpu_seconds()
+    result = work(*arguments, **options)
+    return cpu_seconds() - start, result
+
+
+def search_only(sequences):
+    """Set repeats aside and find the best candidate, with no verdict."""
+    inquiry = Inquiry(sequences, None, True, (6, 30), MOST_LETTERS, 0)
+    return inquiry.report(finished(inquiry.next_motif()), Verdict(None, False, ""))
+
+
+def planted(folders):
+    total, seconds = Counter(), Counter()
+    for folder in folders:
+        tally = Counter()
+        cases = sorted(read_suite(folder), key=lambda case: not case.sites)
+        find_motifs(cases[0].sequences)
+        for number, case in enumerate(cases):
+            spent, result = timed(find_motifs, case.sequences)
+            significant = result[0].verdict.significant
+            tally[case.kind] += 1
+            if case.sites:
+                recovered = count(case.sequences, case.sites, result[0].sites).recovered
+                tally["recovered"] += recovered
+                tally["recovered and significant" if recovered else "wrong and significant"] += significant
+                tally["with a second motif"] += len(result) > 1
+            else:
+                tally[f"false alarms in {case.kind}"] += significant
+            if case.sites and number % 7 == 0 and shutil.which("meme"):
+                command = ["meme", folder / "fasta" / f"{case.name}.fasta", *MEME.split()]
+                seconds["MEME"] += timed(subprocess.run, command, capture_output=True, check=True)[0]
+                seconds["the search"] += timed(search_only, case.sequences)[0]
+                seconds["with the verdict and further motifs"] += spent
+                tally["timed"] += 1
+        print(folder, dict(sorted(tally.items())))
+        total.update(tally)
+    for measure, value in sorted(total.items()):
+        print(f"mean {measure}: {value / len(folders):.1f}")
+    for what, spent in seconds.items():
+        print(f"CPU a set, {what}: {spent / total['timed']:.3f} s, 1/{seconds['MEME'] / spent:.0f} of MEME's")
+
+
+def tompa(folders):
+    counts = defaultdict(list)
+    for case in read_suite(folders[0]):
+        best = find_motifs(case.sequences)[0]
+        for rule, kept in (("best candidate", True), ("p <= 0.05 only", best.verdict.significant)):
+            for kind in (case.kind, "both"):
+                counts[rule, kind].append(count(case.sequences, case.sites, best.sites if kept else ()))
+    for (rule, kind), some in sorted(counts.items()):
+        statistics = pool(some).statistics
+        print(f"{rule}, {kind}: nCC {statistics['nCC']:.3f}, sASP {statistics['sASP']:.3f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", choices=("planted", "tompa"))
+    parser.add_argument("folders", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    (planted if arguments.kind == "planted" else tompa)(arguments.folders)
