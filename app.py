@@ -16,14 +16,7 @@ PAGES = {
 
 
 def main() -> None:
-    from motiflab.resources import APP_DIR
-
-    pages = [
-        st.Page(f"pages/{name}.py", title=title, icon=icon)
-        for name, (title, icon) in PAGES.items()
-        if (APP_DIR / f"pages/{name}.py").exists()
-    ]
-    frame.show(st.navigation(pages))
+    frame.show([st.Page(f"pages/{name}.py", title=title, icon=icon) for name, (title, icon) in PAGES.items()])
 
 
 app = st.App(main, lifespan=server.lifespan, on_script_error=server.on_error)

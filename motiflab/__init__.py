@@ -7,6 +7,7 @@
 """
 
 from motiflab.formats import parse_sequences, read_sequences
+from motiflab.machines import learn_fsm
 from motiflab.model import Finding, InputError, Motif, Result, SequenceSet, Site, Verdict
 from motiflab.search import find_motifs
 
@@ -19,6 +20,7 @@ __all__ = [
     "Site",
     "Verdict",
     "find_motifs",
+    "learn_fsm",
     "parse_sequences",
     "read_sequences",
 ]

@@ -27,7 +27,7 @@ class Method:
     def module(self) -> ModuleType:
         return importlib.import_module(self.module_name)
 
-    def settings(self, **options: object) -> FinderSettings:
+    def settings(self, /, **options: object) -> FinderSettings:
         """Settings from values or text. `width` is one width, a pair, or a range such as "6-20"."""
         kind: type[FinderSettings] = self.module.SETTINGS
         if (width := options.pop("width", None)) is not None:
@@ -36,7 +36,10 @@ class Method:
                 options |= {"min_width": ends[0], "max_width": ends[-1]}
             else:
                 options |= dict(zip(("width", "max_width"), ends, strict=False))
-        return kind.parse({**options, **self.fixed})
+        for name, value in self.fixed.items():
+            if options.setdefault(name, value) != value:
+                raise InputError(f"The method {self.name} fixes {name}. Choose another method instead.")
+        return kind.parse(options)
 
     def run(self, sequences: SequenceSet, settings: FinderSettings) -> Iterator[Guess | Progress]:
         return self.module.run(sequences, settings)

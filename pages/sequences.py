@@ -2,16 +2,23 @@
 
 import streamlit as st
 
-from motiflab.core.examples import EXAMPLES, Dataset, load_example, planted
+from motiflab.core.examples import EXAMPLES, load_example, planted
 from motiflab.core.planting import PlantSettings
 from motiflab.formats import write_fasta
 from motiflab.plots.svg import shorten
 from motiflab.plots.tracks import site_map_svg
 from motiflab.ui import picker, player, widgets
 from motiflab.ui.display import picture, plain, show_notes
-from motiflab.ui.own_sequences import ask_for_sequences
+from motiflab.ui.logo_maker import show_logo_maker
+from motiflab.ui.own_sequences import ask_for_own
 
-SOURCES = {"paste": "Paste", "upload": "Upload", "example": "Pick an example", "plant": "Plant a motif"}
+SOURCES = {
+    "paste": "Paste",
+    "upload": "Upload",
+    "example": "Pick an example",
+    "plant": "Plant a motif",
+    "logo": "Make a logo",
+}
 NEXT = {
     "quick_check": ("Is there a motif?", ":material/bolt:"),
     "em": ("Watch EM find it", ":material/trending_up:"),
@@ -24,9 +31,7 @@ st.title("motiflab: find the word that your sequences share", anchor=False)
 
 with widgets.tabs("source", SOURCES) as source:
     if source in ("paste", "upload"):
-        if received := ask_for_sequences(source, "Use these sequences", upload=source == "upload"):
-            picker.use(Dataset(shorten(received.title, 60), received.sequences))
-            st.rerun()
+        ask_for_own("Use these sequences", upload=source == "upload")
     elif source == "example":
         with st.container(horizontal=True):
             for name, example in EXAMPLES.items():
@@ -35,6 +40,8 @@ with widgets.tabs("source", SOURCES) as source:
                 if st.button(example.title, type="primary" if chosen else "secondary", icon=icon, help=example.about):
                     picker.use(load_example(name))
                     st.rerun()
+    elif source == "logo":
+        show_logo_maker()
     else:
         recipe = widgets.settings_form(PlantSettings, prefix="plant.", in_link=False)
         if st.button("Plant it", type="primary"):

@@ -1,4 +1,4 @@
-"""The statistics of Tompa et al., "Assessing computational tools for the discovery of transcription factor binding sites"."""
+"""How well predicted sites match known ones: the eight statistics of Tompa et al."""
 
 import math
 from collections import defaultdict

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from motiflab.analysis.assessment import STATISTICS
 from motiflab.core.planting import PlantSettings, plant
 from motiflab.formats import parse_sequences
 from motiflab.formats.source import text_of
@@ -59,16 +60,31 @@ def read_suite(folder: str | Path) -> list[Case]:
     return parse_suite({path.as_posix(): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()})
 
 
-def unzip_suite(data: bytes) -> list[Case]:
+def unzip(data: bytes) -> dict[str, bytes]:
+    """The contents of an uploaded suite's files, by path."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
             if sum(member.file_size for member in members) > MAX_SUITE_BYTES:
                 raise InputError(f"The suite unpacks to more than {MAX_SUITE_BYTES // 10**6} MB. Upload a part of it.")
-            files = {member.filename: archive.read(member) for member in members}
+            return {member.filename: archive.read(member) for member in members}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"This is not a zip file that can be read. {_LAYOUT}") from error
-    return parse_suite(files)
+
+
+def published_scores(files: Mapping[str, bytes]) -> dict[str, dict[str, float]]:
+    """Other tools' statistics, by tool, from the suite's published_scores.tsv if it has one.
+
+    A column is headed by a statistic's name, with `_derived` after it if it was worked out from the others.
+    """
+    tables = {PurePosixPath(path).name: data for path, data in files.items()}
+    try:
+        return {
+            row["tool"]: {name: float(row.get(name) or row.get(f"{name}_derived") or "nan") for name in STATISTICS}
+            for row in _rows(tables, "published_scores.tsv", ("tool",))
+        }
+    except ValueError as error:
+        raise InputError("published_scores.tsv needs a column headed tool, and numbers in the others.") from error
 
 
 def parse_suite(files: Mapping[str, bytes]) -> list[Case]:
@@ -100,7 +116,7 @@ def _rows(tables: Mapping[str, bytes], name: str, needed: tuple[str, ...]) -> li
     reader = csv.DictReader(text_of(tables[name]).splitlines(), delimiter="\t", restval="", quoting=csv.QUOTE_NONE)
     if not set(needed) <= set(reader.fieldnames or ()):
         raise InputError(f"{name} needs tab-separated columns headed {', '.join(needed)}.")
-    return [row for row in reader if row["set"]]
+    return [row for row in reader if row[needed[0]]]
 
 
 def _site(sequences: SequenceSet, row: Mapping[str, str]) -> Site:

@@ -49,7 +49,7 @@ EXAMPLES = {
         "at which transcription starts in eukaryotes.",
         "TATATA",
         6,
-        PlantSettings(consensus="TATATA", count=4, length=30, mutation=0.0, strand="given"),
+        PlantSettings(consensus="TATATA", count=4, length=30, mutation=0.0, strand="given", seed=0),
     ),
     "promoters": Example(
         "E. coli promoters (cropped)",

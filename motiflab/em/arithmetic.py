@@ -32,7 +32,7 @@ def weigh(sequences: SequenceSet, mixture: Mixture) -> tuple[Floats, tuple[Site,
 
 
 def window_of(sequence: SequenceSet, mixture: Mixture, start: int | None, strand: str | None) -> Window | None:
-    """A window of a set of one sequence, or None if it holds an ambiguous letter. What is not given is the likeliest."""
+    """A window of one sequence, or None if it holds an ambiguous letter. What is not given is the likeliest."""
     expectation, width = e_step(sequence, mixture), mixture.width
     if start is None:
         start = int(expectation.log_odds.max(axis=0).argmax())

@@ -107,7 +107,7 @@ def as_text(value: object) -> str:
 
 def seed_setting() -> Any:
     return setting(
-        0,
+        2,
         "Seed",
         "Fixes the random choices: the same seed always gives the same run.",
         low=0,

@@ -43,14 +43,14 @@ def curves_svg(
     y_range: tuple[float, float] | None = None,
 ) -> str:
     """Each curve that is not faint ends in a dot. The x axis grows in jumps, so that a live curve stays put."""
-    values = np.concatenate([np.ravel(part) for curve in curves for part in (curve.y, *(curve.band or ()))])
     if y_range is None:
+        values = np.concatenate([np.ravel(part) for curve in curves for part in (curve.y, *(curve.band or ()))])
         low, high = float(values.min()), float(values.max())
         margin = max(0.06 * (high - low), 1e-4 * abs(high), 1e-6)
         y_range = (low - margin, high + margin)
     if x_range is None:
         reach = max(curve.points[0][-1] for curve in curves)
-        x_range = (0, next(end * 10**k for k in range(1, 12) for end in (1, 2, 5) if end * 10**k >= reach))
+        x_range = (0, next(end * 10**k for k in range(1, 12) for end in (1, 2, 3, 5) if end * 10**k >= reach))
     canvas = Canvas(width, height, f"{y_label} by {x_label}")
     digits = max(len(f"{tick:,.10g}") for tick in round_ticks(*y_range))
     left = 30 + 7 * max(digits, 5)

@@ -39,9 +39,8 @@ class Canvas:
         )
 
     def rect(self, x: float, y: float, width: float, height: float, fill: str = INK, **style: object) -> None:
-        self.parts.append(
-            f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="{fill}"{_attributes(style)}/>'
-        )
+        box = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+        self.parts.append(f'<rect {box} fill="{fill}"{_attributes(style)}/>')
 
     def circle(self, x: float, y: float, radius: float, fill: str = INK, **style: object) -> None:
         self.parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}"{_attributes(style)}/>')

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from motiflab.model import Motif
+
 _DRAW = "export default ({ data, parentElement }) => { parentElement.querySelector('div').innerHTML = data.svg; }"
 
 
@@ -38,8 +40,20 @@ def picture(svg: str, key: str) -> None:
     _picture()(data={"svg": svg}, key=f"picture-{key}")
 
 
+def show_matrix(motif: Motif, background: bool = True) -> None:
+    table: dict[str, list[Any]] = {"letter": [*motif.alphabet.letters, "bits"]}
+    table |= {"background": [*motif.background, None]} if background else {}
+    table |= {str(i + 1): [*motif.matrix[i], bits] for i, bits in enumerate(motif.bits)}
+    numbers = {name: st.column_config.NumberColumn(format="%.3f") for name in list(table)[1:]}
+    st.dataframe(table, hide_index=True, column_config=numbers, height="content", placeholder="", row_height=30)
+    st.caption(
+        "Each numbered column holds one position's probabilities, pseudocounts included. Its bits are "
+        f"log₂ {motif.alphabet.size} + Σ p log₂ p, at most {motif.alphabet.max_bits:.3g}."
+    )
+
+
 def about_how_long(seconds: float) -> str:
     for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 1.5 * size:
             return f"about {round(seconds / size)} {unit}"
-    return f"about {max(5, 5 * round(seconds / 5))} seconds"
+    return f"about {5 * round(seconds / 5)} seconds" if seconds > 4 else "a few seconds at most"

@@ -94,7 +94,7 @@ def _e_step(window: Window, step: EmStep) -> None:
     site, mixture = window.site, step.weighed_with
     st.subheader(f"E step {max(step.round, 1)}: is the site here?", anchor=False)
     st.markdown(
-        f"The window from {site.start + 1} to {site.end}, on the {'given' if site.strand == '+' else 'reverse'} strand, "
+        f"The window from {site.start + 1} to {site.end}, on the {site.strand} strand, "
         f"reads `{site.letters}`. Each letter's probability in its column of the matrix is divided by its probability "
         "in the background. The letters outside the window are background either way, so they cancel."
     )
@@ -108,7 +108,7 @@ def _e_step(window: Window, step: EmStep) -> None:
     st.latex(rf"\begin{{aligned}} \text{{odds}} &= {product} \\[0.6em] &= {odds} \end{{aligned}}")
     if mixture.site_model == "oops":
         st.markdown(
-            f"Exactly one of this sequence's {window.windows:,} windows is the site, so the odds are divided by their sum."
+            f"One of this sequence's {window.windows:,} windows is the site, so the odds are divided by their sum."
         )
         formula = rf"\frac{{\text{{odds}}}}{{\text{{sum of all odds}}}} = \frac{{{odds}}}{{{total}}}"
     elif mixture.site_model == "zoops":
@@ -147,6 +147,7 @@ def _m_step(window: Window, step: EmStep, settings: EmSettings) -> None:
     st.dataframe(table, hide_index=True, column_config=numbers, width="content")
     i = alphabet.letters.index(letter)
     st.latex(
-        rf"P(\textbf{{{letter}}}\text{{ in column {column + 1}}}) = \frac{{{_number(counts[i])} + {_number(pseudocounts[i])}}}"
+        rf"P(\textbf{{{letter}}}\text{{ in column {column + 1}}}) = "
+        rf"\frac{{{_number(counts[i])} + {_number(pseudocounts[i])}}}"
         rf"{{{_number(counts.sum())} + {_number(pseudocounts.sum())}}} = \mathbf{{{_number(matrix[i])}}}"
     )

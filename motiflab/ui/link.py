@@ -93,7 +93,7 @@ def load(on_page: str, values: Mapping[str, str]) -> None:
     """Replace a page's values by a link's."""
     state = _state()
     state.kept[on_page] = {name: text for name, text in values.items() if name not in _EVERYWHERE}
-    state.kept[""] = {name: text for name, text in values.items() if name in _EVERYWHERE}
+    kept("").update({name: text for name, text in values.items() if name in _EVERYWHERE})
     state.unread = set(values)
 
 

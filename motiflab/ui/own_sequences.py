@@ -5,8 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from motiflab.core.examples import Dataset
 from motiflab.formats import parse_sequences
 from motiflab.model import ALPHABETS, InputError, SequenceSet
+from motiflab.plots.svg import shorten
+from motiflab.ui import picker
 from motiflab.ui.display import show_error
 
 _PLACEHOLDER = ">promoter_1\nTTGACAGCTAGCTCAGTCCTAGGTATAATGCTAGC\n>promoter_2\nTTTACGGCTAGCTCAGTCCTAGGTACTATGCTAGC"
@@ -35,15 +38,22 @@ def ask_for_sequences(key: str, button: str, upload: bool = False, height: int =
         title, content = "Pasted sequences", text.encode(errors="replace")
     with st.container(horizontal=True):
         pressed = st.button(button, key=f"{key}.use", type="primary", disabled=content is None)
-        options = _reading_options(key)
+        reading = _reading_options(key)
     if content is None or not (st.session_state.pop(arrived, False) or pressed):
         return None
     try:
         with st.spinner("Reading."):
-            return Received(title, parse_sequences(content, **options))
+            return Received(title, parse_sequences(content, **reading))
     except InputError as error:
         show_error(f"{error} Nothing was changed.")
         return None
+
+
+def ask_for_own(button: str, upload: bool = False) -> None:
+    """Make what the user gives the current sequences."""
+    if received := ask_for_sequences("upload" if upload else "paste", button, upload):
+        picker.use(Dataset(shorten(received.title, 60), received.sequences))
+        st.rerun()
 
 
 def _reading_options(key: str) -> dict[str, Any]:
@@ -61,6 +71,6 @@ def _reading_options(key: str) -> dict[str, Any]:
             "mask_lowercase": st.toggle(
                 "Hide lower-case letters",
                 key=f"{key}.mask",
-                help="Genome browsers write repeats in lower case. Hidden letters keep their positions but hold no site.",
+                help="Genome browsers write repeats in lower case. Hidden letters still count in positions.",
             ),
         }

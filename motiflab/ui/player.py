@@ -23,6 +23,7 @@ _LONG = 5.0
 """A run that is expected to take more seconds than this says so, and waits for Play."""
 _BUDGET = 0.12
 """Seconds of computing for one click or frame."""
+_BATCH_FRAME = 0.3
 
 
 @dataclass(eq=False)
@@ -44,13 +45,15 @@ def playback(
     start: Callable[[], Iterator[S | Progress]],
     seconds: float = 0.0,
     play: bool = False,
+    name: str = "",
 ) -> Playback[S, T] | None:
     """This page's run. It lasts until `data` (any value that identifies the input) or the settings change.
 
     If the new settings are impossible, a message says so and the previous run on the same data stays: draw from the
     returned `.settings`, not from the widgets. With `play`, a new run starts by itself unless it would take long.
+    A page with several runs gives each a `name`.
     """
-    runs, page = st.session_state.setdefault("runs", {}), link.page()
+    runs, page = st.session_state.setdefault("runs", {}), link.page() + name
     old: Playback[S, T] | None = runs.get(page)
     if old and old.data != data:
         del runs[page]
@@ -109,7 +112,51 @@ def show_player(current: Playback[S, Any], draw: Callable[[S], None], speed: str
     return None if run.moving else run.step
 
 
-def live(current: Playback[Any, Any], frame: Callable[[], None], rate: float = math.inf) -> None:
+def show_batch(current: Playback[S, Any], draw: Callable[[S], None], verb: str = "Run") -> S | None:
+    """For a run whose steps are results rather than scenes: one button, a progress bar, and `draw(step)` so far.
+
+    Returns the step on show if the run is at rest.
+    """
+    run = current.run
+    if run.seeking:
+        run.work(_BUDGET)
+    with st.container(horizontal=True, vertical_alignment="center", height=48, border=False):
+        if run.moving:
+            st.button("Stop", icon=":material/stop:", shortcut="P", on_click=run.pause, type="primary", width=150)
+        elif not run.at_end:
+            label = "Continue" if run.position else verb
+            st.button(label, icon=":material/play_arrow:", shortcut="P", on_click=run.play, type="primary", width=150)
+        status = st.container()
+
+    def frame() -> None:
+        step = run.step
+        with status:
+            if run.moving:
+                progress = run.progress or Progress(
+                    current.memo.get("fraction", 0.0), step.sentence if step else "Starting."
+                )
+                current.memo["fraction"] = progress.fraction
+                _progress(progress)
+            elif run.error:
+                show_error(run.error)
+            elif run.position == 0 and not run.complete:
+                st.markdown(f"This will take {about_how_long(current.expected_seconds)}. You can stop at any time.")
+            elif step:
+                st.markdown(plain(step.sentence))
+        if step is not None:
+            draw(step)
+
+    live(current, frame, gap=_BATCH_FRAME)
+    if run.position and not run.playing:
+        link.carry("step", run.target)
+    return None if run.moving else run.step
+
+
+def _progress(progress: Progress) -> None:
+    st.progress(min(max(progress.fraction, 0.0), 1.0), plain(progress.sentence))
+
+
+def live(current: Playback[Any, Any], frame: Callable[[], None], rate: float = math.inf, gap: float = 0.0) -> None:
     """Call `frame` once if the run is at rest, and otherwise again and again as the run goes on."""
     run = current.run
     if not run.moving:
@@ -121,12 +168,12 @@ def live(current: Playback[Any, Any], frame: Callable[[], None], rate: float = m
     shared = pace.interval(id(run))
     current.last_frame = 0.0
 
-    @st.fragment(run_every=max(shared, 1 / rate if run.playing else 0))
+    @st.fragment(run_every=max(shared, gap, 1 / rate if run.playing else 0))
     def tick() -> None:
         now = time.monotonic()
         if current.last_frame:
             due = rate if math.isinf(rate) else max(1, round((now - current.last_frame) * rate))
-            run.work(_BUDGET, due)
+            run.work(max(_BUDGET, gap) if shared == pace.FASTEST else _BUDGET, due)
             if not run.moving or pace.interval(id(run)) != shared:
                 st.rerun()
         current.last_frame = now
@@ -172,7 +219,7 @@ def _sentence(current: Playback[Any, Any]) -> None:
         if run.error and run.at_end:
             show_error(run.error)
         elif run.moving and run.progress and (step is None or current.expected_seconds > _LONG):
-            st.progress(min(max(run.progress.fraction, 0.0), 1.0), plain(run.progress.sentence))
+            _progress(run.progress)
         elif not run.moving and run.position == 0 and not run.complete and current.expected_seconds > _LONG:
             st.markdown(
                 f"**This run will take {about_how_long(current.expected_seconds)}.** Press Play to start, and Pause "

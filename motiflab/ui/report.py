@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from motiflab.analysis.jaspar import looks_like
 from motiflab.formats import EXPORTS, write_fasta
 from motiflab.formats.exports import SITE_HEADINGS, site_row, without_site
 from motiflab.methods import Method
@@ -15,7 +16,7 @@ from motiflab.plots.tracks import site_map_svg
 from motiflab.plots.verdict import verdict_svg
 from motiflab.search import command_for, conclude
 from motiflab.ui import picker, widgets
-from motiflab.ui.display import picture, plain, show_notes
+from motiflab.ui.display import picture, plain, show_matrix, show_notes
 from motiflab.ui.player import Playback
 
 _FLANK = 8
@@ -51,7 +52,7 @@ def show_report(result: Result, method: Method, settings: FinderSettings, contro
             tracks = {other.motif.consensus: other.sites for other in result.findings}
             picture(site_map_svg(result.sequences, tracks, picker.known_sites()), "map")
         elif tab == "matrix":
-            _matrix(finding)
+            show_matrix(finding.motif)
         elif tab == "like":
             from motiflab.ui.looks_like import show_looks_like
 
@@ -76,6 +77,8 @@ def _summary(result: Result, finding: Finding) -> None:
     motif, verdict = finding.motif, finding.verdict
     if verdict:
         show_verdict(verdict)
+    if verdict and verdict.significant and motif.alphabet.nucleic:
+        st.markdown(f":material/search: {plain(looks_like(motif).sentence)}")
     left, right = st.columns(2)
     with left:
         logo = st.container()
@@ -89,7 +92,7 @@ def _summary(result: Result, finding: Finding) -> None:
         if verdict and verdict.null_scores:
             picture(verdict_svg(verdict), "verdict")
         holders = len({site.sequence for site in finding.sites})
-        likelihood = "" if finding.log_likelihood is None else f" Log-likelihood {finding.log_likelihood:,.2f} nats."
+        likelihood = "" if finding.log_likelihood is None else f"  \nLog-likelihood {finding.log_likelihood:,.2f} nats."
         st.markdown(
             f"**{len(finding.sites):,} sites** in {holders:,} of {len(result.sequences):,} sequences. "
             f"Width {motif.width}, {motif.bits.sum():.1f} bits.{likelihood}"
@@ -110,18 +113,6 @@ def _sites(sequences: SequenceSet, finding: Finding) -> None:
         st.dataframe(dict(zip(SITE_HEADINGS, map(list, columns), strict=True)), hide_index=True)
     if missing := without_site(sequences, finding.sites):
         st.markdown(f"**No site in {len(missing):,} of the sequences:** {plain(name_some(missing, 50))}.")
-
-
-def _matrix(finding: Finding) -> None:
-    motif = finding.motif
-    table: dict[str, list[Any]] = {"letter": [*motif.alphabet.letters, "bits"], "background": [*motif.background, None]}
-    table |= {str(i + 1): [*motif.matrix[i], bits] for i, bits in enumerate(motif.bits)}
-    numbers = {name: st.column_config.NumberColumn(format="%.3f") for name in list(table)[1:]}
-    st.dataframe(table, hide_index=True, column_config=numbers, height="content", placeholder="")
-    st.caption(
-        "Each numbered column holds one position's probabilities, pseudocounts included. Its bits are "
-        f"log₂ {motif.alphabet.size} + Σ p log₂ p, at most {motif.alphabet.max_bits:.3g}."
-    )
 
 
 def _downloads(result: Result, finding: Finding, method: Method, settings: FinderSettings, control: str | None) -> None:

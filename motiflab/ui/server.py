@@ -27,15 +27,15 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Compile the kernels, those of the likeliest first click first, while the first page is being read."""
     from motiflab.core.examples import load_example
-    from motiflab.methods import METHODS
-    from motiflab.model import Progress
-    from motiflab.search import steps
+    from motiflab.machines import learn_fsm
+    from motiflab.search import find_motifs
 
     sequences = load_example("crp").sequences
-    for name in ("oops3", "auto", "tcm", "ctm-ga"):
-        with contextlib.suppress(ImportError):
-            run = steps(METHODS[name], sequences, METHODS[name].settings())
-            next(step for step in run if not isinstance(step, Progress))
+    for name in ("oops3", "auto", "tcm"):
+        find_motifs(sequences, name)
+    learn_fsm(["AAGG", "CCTT"], ["AATT"])
+    for name in ("ctm-ga", "stat-ga"):
+        find_motifs(sequences, name, generations=1)
     gc.collect()
     gc.freeze()  # later collections then skip the libraries' many objects
 

@@ -1,6 +1,6 @@
 """Widgets made from declared settings. Their values outlive a page change, and travel in links."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -62,6 +62,26 @@ def choice(name: str, label: str, choices: Mapping[str, str], help: str = "", **
     return widget(name, Spec(next(iter(choices)), label, help, choices=choices), **options)
 
 
+def several(name: str, label: str, choices: Mapping[str, str], default: Sequence[str]) -> tuple[str, ...]:
+    """Any number of the choices, in their own order."""
+    text, key = _bound(name, Spec(",".join(default), label, ""))
+    if not set(text.split(",")) <= {"", *choices}:
+        link.notify(f"The setting {name} must list some of {', '.join(choices)}. The default is used.")
+        text = link.kept()[name] = ",".join(default)
+    chosen, values = [item for item in choices if item in text.split(",")], link.kept()
+    if set(st.session_state.get(key, [None])) != set(chosen):
+        st.session_state[key] = chosen
+    st.pills(
+        label,
+        list(choices),
+        selection_mode="multi",
+        format_func=choices.__getitem__,
+        key=key,
+        on_change=lambda: values.update({name: ",".join(st.session_state[key])}),
+    )
+    return tuple(chosen)
+
+
 @contextmanager
 def tabs(name: str, labels: Mapping[str, str]) -> Iterator[str]:
     """Enter the open tab and give its name, so that only that one is computed."""
@@ -80,22 +100,26 @@ def settings_form(
     hidden: Collection[str] = (),
     prefix: str = "",
     in_link: bool = True,
+    folded: bool = False,
 ) -> T:
-    """The main settings in a row, and the rest folded away. `defaults` replace the declared ones.
+    """The main settings in a row, and the rest (or, if `folded`, all) folded away. `defaults`
+    replace the declared ones.
 
     If the settings contradict each other, a message says so and the last good ones are returned.
     """
     specs = {name: spec for name, spec in kind.specs().items() if name not in hidden}
     given = {name: value for name, value in (defaults or {}).items() if name in kind.specs() and value is not None}
     specs |= {name: replace(specs[name], default=value) for name, value in given.items() if name in specs}
-    values = dict(given)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        for name in sorted((name for name in specs if specs[name].main), key=lambda name: name == "seed"):
+    values, main = dict(given), [name for name in specs if specs[name].main and not folded]
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", gap="small", width="content" if folded else "stretch"
+    ):
+        for name in sorted(main, key=lambda name: name == "seed"):
             spec = specs[name]
             size: dict[str, Any] = {} if spec.choices or isinstance(spec.default, bool) else {"width": _width_of(spec)}
             values[name] = widget(prefix + name, spec, in_link=in_link, **size)
-        if rest := [name for name in specs if not specs[name].main]:
-            with st.popover("More settings", icon=":material/tune:"):
+        if rest := [name for name in specs if name not in main]:
+            with st.popover("More settings" if main else "Settings", icon=":material/tune:"):
                 columns = st.columns(2)
                 for i, name in enumerate(rest):
                     with columns[2 * i // len(rest)]:

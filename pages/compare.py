@@ -1,0 +1,34 @@
+"""Restarts, methods side by side, the breaking point, and the assessment."""
+
+import streamlit as st
+
+from motiflab.ui import compare_many, compare_one, widgets
+
+EXPERIMENTS = {
+    "restarts": (
+        "Restarts",
+        "Does the start matter? The EM paper's experiment, on the current sequences.",
+        compare_one.show_restarts,
+    ),
+    "methods": (
+        "Methods",
+        "Do the methods agree? Each one's best motif in the current sequences.",
+        compare_one.show_methods,
+    ),
+    "sweep": (
+        "Breaking point",
+        "When does each method fail? Planted motifs that get harder to find.",
+        compare_many.show_sweep,
+    ),
+    "assessment": (
+        "Assessment",
+        "Which does best over many sets? The statistics of Tompa et al.",
+        compare_many.show_assessment,
+    ),
+}
+
+st.title("Compare", anchor=False)
+with widgets.tabs("experiment", {name: label for name, (label, _, _) in EXPERIMENTS.items()}) as name:
+    _, question, show = EXPERIMENTS[name]
+    st.markdown(question)
+    show()

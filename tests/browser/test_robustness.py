@@ -1,0 +1,91 @@
+"""The `visit` fixture fails these if any request leaves the app's address, or if the server logs a fault."""
+
+import random
+
+import psutil
+import pytest
+from playwright.sync_api import Error, expect
+
+from motiflab.core.planting import PlantSettings, plant
+
+NAMES = [
+    "![x](http://127.0.0.1:9/x)",
+    "<img/src=http://127.0.0.1:9/y>",
+    "<b>",
+    'a"b',
+    "=1+1",
+    ":red[x]",
+    "$x^2$",
+    "www.x.test",
+    ":smile:",
+    "a->b",
+]
+FILE_NAME = "![f](http:127.0.0.1:9)<b>*x*.fa"
+CONTROLS = ", ".join(
+    f'[data-testid="{area}"] {kind}'
+    for area, kind in [
+        ("stButton", "button:enabled"),
+        ("stButtonGroup", "button[role]:enabled"),
+        ("stTabs", '[role="tab"]'),
+        ("stNumberInput", "button[data-testid*=Step]:enabled"),
+        ("stCheckbox", "label"),
+        ("stRadio", '[role="radiogroup"] label'),
+        ("stPopover", "button"),
+        ("stSelectbox", '[role="combobox"]'),
+    ]
+)
+PAGES = ["Sequences", "Quick check", "EM", "GA + topic model", "State machine", "Compare", "Lessons"]
+
+
+def load_hostile_names(user):
+    texts = plant(PlantSettings(count=len(NAMES), mutation=0.05))[0].texts
+    fasta = "".join(f">{name}\n{text}\n>{name}!\nNNN\n" for name, text in zip(NAMES, texts, strict=True))
+    file = {"name": FILE_NAME, "mimeType": "text/plain", "buffer": fasta.encode()}
+    user.tab("Upload").page.locator("input[type=file]").set_input_files(file)
+    return user.sees("20 DNA sequences")
+
+
+def shown(locator):
+    return locator.inner_text().replace("\u2060", "")
+
+
+def test_hostile_names_are_shown_as_typed_and_fetch_nothing(visit, server):
+    user = load_hostile_names(visit()).settle()
+    assert shown(user.main.locator("h3")) == FILE_NAME
+    user.go("Quick check").sees("No site in")
+    missing = user.page.locator("p", has_text="No site in").first
+    assert all(f"{name}!" in shown(missing) for name in NAMES)
+    assert missing.locator("a, img, .katex").count() == 0
+    for tab in ("Map", "Matrix", "Looks like", "Scan", "Download"):
+        user.tab(tab)
+    user.go("EM").click("Step").choose("Show the arithmetic").sees("is the site here?").choose("The start")
+    expect(user.page.locator(".st-key-picture-first-sites svg")).to_contain_text("<b>")
+    user.go("GA + topic model").click("Step").go("State machine").click("Step").go("Compare").sees("different place")
+    assert "<b>" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_random_walk_raises_no_exception(visit, seed):
+    user, rng, clicks = visit(), random.Random(seed), 0
+    if seed == 2:
+        load_hostile_names(user)
+    for title in PAGES:
+        user.page.keyboard.press("Escape")
+        user.go(title)
+        for _ in range(18):
+            options = user.page.get_by_role("option")
+            targets = options if options.count() else user.page.locator(CONTROLS).filter(visible=True)
+            try:
+                targets.nth(int(rng.random() * targets.count())).click(timeout=500)
+                clicks += 1
+            except Error:  # covered by a popover, or replaced by a new frame
+                user.page.keyboard.press("Escape")
+            user.page.wait_for_timeout(100)
+        user.settle()
+        expect(user.page.get_by_text("fault of its own").or_(user.page.get_by_test_id("stException"))).to_have_count(0)
+    assert clicks > 60
+
+
+def test_the_server_listens_on_this_machine_only(server):
+    listening = [one.laddr.ip for one in psutil.Process(server.pid).net_connections() if one.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
