@@ -177,7 +177,7 @@ def _sentence(matches: list[Match], release: str) -> str:
     if not best.close:
         return (
             f"Nothing in {release} is close. The nearest matrix, {best.factor} ({best.id}), has a similarity of "
-            f"{best.similarity:.2f} ({best.chance})."
+            f"{best.similarity:.2f} ({best.chance}). JASPAR has no bacterial factors."
         )
     families: dict[str, list[str]] = {}
     for match in {match.factor: match for match in matches if match.close and match.factor != best.factor}.values():

@@ -48,6 +48,7 @@ class ScanSettings(Settings):
         "except that a typed word must match exactly, and a motif too short to reach 0.0001 must match at its best.",
         low=1e-300,
         high=0.1,
+        step=1e-4,
         main=True,
     )
     strand: str | None = field(default=None, metadata={"spec": FinderSettings.specs()["strand"]})

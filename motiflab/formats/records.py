@@ -42,7 +42,8 @@ def distinct_names(titles: list[str], notes: list[str]) -> list[str]:
     if len(taken) == len(names):
         return names
     original = names.copy()
-    _add_second_words(names, titles, taken)
+    if names != titles:
+        _add_second_words(names, titles, taken)
     seen: dict[str, int] = {}
     for i, name in enumerate(names):
         copy = seen[name] = seen.get(name, 0) + 1

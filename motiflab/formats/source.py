@@ -88,12 +88,15 @@ def _decoded(file: IO[bytes], most_bytes: int) -> str:
 
 def _measure(blocks: Iterator[bytes], most_bytes: int) -> int:
     """Find the size while keeping nothing, so that refusing a huge file takes little memory."""
-    size = lines = 0
+    size = lines = headers = 0
     for block in blocks:
         if size == 0:
             _refuse_other_files(block)
         size += len(block)
         lines += block.count(b"\n")
+        if b">" in block and b"\n+" not in block:  # in FASTQ, a line of qualities may begin with >
+            headers += block.count(b"\n>")
+        limits.check(headers, limits.MAX_SEQUENCES, "sequences")
         limits.check(size, most_bytes, "bytes")
         limits.check(lines, limits.MAX_LINES, "lines")
     return size

@@ -16,7 +16,7 @@ from motiflab.ui.display import picture, plain, show_error, show_notes
 from motiflab.ui.own_sequences import ask_for_sequences
 
 _MOTIFS = {"found": "This motif", "word": "A word", "file": "A motif file"}
-_TARGETS = {"current": "The current sequences", "paste": "Paste others", "upload": "Upload others"}
+_TARGETS = {"current": "Current ones", "paste": "Paste others", "upload": "Upload others"}
 _WORD = Spec("", "Word", "IUPAC codes such as R, Y, W and N stand for several letters, and so do groups such as [AG].")
 _MOST_IN_TABLE = 5000
 
@@ -37,7 +37,7 @@ def show_scan(sequences: SequenceSet, motif: Motif, key: str) -> None:
 
 
 def _choose_sequences(current: SequenceSet, key: str) -> SequenceSet | None:
-    source = widgets.choice(f"{key}_in", "Scan", _TARGETS, in_link=False)
+    source = widgets.choice(f"{key}_in", "In the sequences", _TARGETS, in_link=False)
     if source == "current":
         return current
     kept = f"{key}.{source}.received"
@@ -99,7 +99,12 @@ def _show_hits(result: Scan, current: bool, found: bool, key: str) -> None:
     show_notes(result.notes[len(result.sequences.notes) if current else 0 :])  # the report shows those already
     if not hits.sites:
         return
-    picture(site_map_svg(_with_best_hits(result.sequences, hits), {hits.motif.name: hits.sites}), f"{key}-map")
+    picture(
+        site_map_svg(
+            _with_best_hits(result.sequences, hits), {hits.motif.consensus if found else hits.motif.name: hits.sites}
+        ),
+        f"{key}-map",
+    )
     rows = hit_rows(hits)[:_MOST_IN_TABLE]
     table = dict(zip(HIT_HEADINGS, map(list, zip(*rows, strict=True)), strict=True))
     st.dataframe(table, hide_index=True, column_config={"p-value": st.column_config.NumberColumn(format="%.1e")})

@@ -114,7 +114,10 @@ def test_the_limits_lie_above_what_people_bring():
     assert limits.MAX_SEQUENCES >= 2_000_000 and limits.MAX_LETTERS >= 40 * 2_000_000
 
 
-@pytest.mark.parametrize(("block", "unit"), [(b"ACGT" * 15 + b"\n", "letters"), (b"\n", "lines"), (b"? ", "bytes")])
+@pytest.mark.parametrize(
+    ("block", "unit"),
+    [(b"ACGT" * 15 + b"\n", "letters"), (b"\n", "lines"), (b">a\nA\n", "sequences"), (b"? ", "bytes")],
+)
 def test_a_gzip_that_expands_past_a_limit_is_refused_in_little_memory(tmp_path, block, unit):
     megabytes = 501 if unit == "bytes" else 110
     (tmp_path / "big.gz").write_bytes(gzip.compress(block * (1_000_000 // len(block))) * megabytes)
