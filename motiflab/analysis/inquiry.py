@@ -20,8 +20,11 @@ _DECISIVE = 25.0
 _MOST_PASSED_OVER = 6
 _ECHO = 0.7
 """The cosine with an earlier motif above which a candidate is that motif again."""
+_DOUBTFUL = 0.15
+"""The least probability of a site that is hidden with its motif."""
 _AROUND_COPIES = 40
 _SMOOTHING = 1e-3
+"""Added to the probabilities of a matrix from elsewhere, which may hold zeros."""
 LOW_COMPLEXITY = "its sites are runs of one short unit"
 COPIES = "its sites lie in near-copies of one longer stretch"
 
@@ -85,7 +88,7 @@ class Inquiry:
             raise InputError(
                 f"Too few sequences have {self.widths[0]} unambiguous letters in a row. Choose a smaller width."
             )
-        return self.report(lead, repeat_verdict(self._repeat(lead) or LOW_COMPLEXITY))
+        return (yield from self.report(lead, repeat_verdict(self._repeat(lead) or LOW_COMPLEXITY)))
 
     def _search(self) -> Work[Lead | None]:
         """The best candidate in what is not hidden, from the smallest sample that settles it."""
@@ -130,14 +133,8 @@ class Inquiry:
         """A candidate from a sample, refined on the whole pool."""
         if len(lead.polisher.sequences) == len(self.material.pool):
             return lead
-        candidate, polisher = self._carried(lead, self.material.visible())
-        return Lead(polisher.finish(polisher.unmirrored(polisher.climb(candidate, 2)), 0), polisher)
-
-    def _carried(self, lead: Lead, sequences: SequenceSet) -> Lead:
-        """A candidate for other sequences, with as many sites a letter."""
-        polisher = self.polisher(sequences)
-        sites = lead.candidate.sites * sequences.total_length / lead.polisher.sequences.total_length
-        return Lead(lead.candidate._replace(sites=sites), polisher)
+        polisher = self.polisher(self.material.visible())
+        return Lead(polisher.finish(polisher.unmirrored(polisher.climb(_carried(lead, polisher), 2)), 0), polisher)
 
     def hide(self, lead: Lead) -> None:
         """Keep a motif of the whole pool from being found again."""
@@ -146,19 +143,26 @@ class Inquiry:
 
     def _cover(self, lead: Lead, flank: int) -> None:
         """Hide a candidate's sites, the doubtful ones too."""
-        sites = lead.polisher.sites(lead.candidate._replace(site_model="tcm"), 0.15)
+        sites = lead.polisher.sites(lead.candidate._replace(site_model="tcm"), _DOUBTFUL)
         self.material.hidden |= covered(self.material.pool, sites.positions, len(lead.candidate.matrix), flank)
 
-    def report(self, lead: Lead, verdict: Verdict) -> Finding:
+    def report(self, lead: Lead, verdict: Verdict) -> Work[Finding]:
         """A candidate with its sites in the sequences as given. No two motifs share a letter, repeats apart."""
-        candidate, polisher = self._carried(
-            lead, self.sequences if verdict.repeat else without(self.sequences, self.taken)
-        )
+        open_to_sites = self.sequences if verdict.repeat else without(self.sequences, self.taken)
+        yield
+        polisher = Polisher(open_to_sites, self.both_strands, self.widths, lead.polisher.chain)
+        candidate = _carried(lead, polisher)
         if self.material.cut:  # one site a piece is many a sequence
             candidate = candidate._replace(site_model="tcm")
+        yield
+        if self.material.pool is not self.sequences:  # duplicates change how common the sites are
+            candidate = candidate._replace(sites=polisher.step(candidate, 0).sites)
         sites = polisher.sites(candidate)
+        if not len(sites.positions):  # a candidate that is surely noise still shows where it came from
+            sites = polisher.sites(candidate, _DOUBTFUL)
         if not verdict.repeat:
             self.taken |= covered(self.sequences, sites.positions, len(candidate.matrix))
+        yield
         return replace(polisher.finding(candidate, sites), verdict=verdict)
 
     def judge(self, finding: Finding, level: float) -> Work[Verdict]:
@@ -185,6 +189,12 @@ class Inquiry:
                 without(self.sequences, self.taken), starts, strands, width
             )
         return repeat_verdict(COPIES) if copies else verdict
+
+
+def _carried(lead: Lead, polisher: Polisher) -> Candidate:
+    """A candidate for other sequences, with as many sites a letter."""
+    growth = polisher.sequences.total_length / lead.polisher.sequences.total_length
+    return lead.candidate._replace(sites=lead.candidate.sites * growth)
 
 
 def _cosine(matrix: Floats, earlier: Floats, both_strands: bool) -> float:

@@ -67,8 +67,8 @@ def run(
         if findings and not beyond_chance:
             break
         lead = inquiry.in_pool(lead)
-        yield meter.progress("Finding the sites.")
-        ranked.append((verdict.significant, lead.candidate.evidence, inquiry.report(lead, verdict)))
+        finding = yield from meter.follow(inquiry.report(lead, verdict), "Finding the sites.")
+        ranked.append((verdict.significant, lead.candidate.evidence, finding))
         ranked.sort(key=lambda entry: entry[:2], reverse=True)
         findings, real = tuple(entry[2] for entry in ranked[: settings.motifs]), real + verdict.significant
         if not beyond_chance or real == settings.motifs or len(ranked) - real > _MOST_SHARED_WITH_CONTROL:
@@ -106,15 +106,12 @@ class _Meter:
                 return stop.value
             self.pauses += 1
             if self.pauses % self.every == 0:
-                yield self.progress(sentence)
-
-    def progress(self, sentence: str) -> Progress:
-        return Progress(-math.expm1(-self.pauses / 400), sentence)
+                yield Progress(-math.expm1(-self.pauses / 400), sentence)
 
 
 def seconds(sequences: SequenceSet, settings: QuickSettings) -> float:
     letters = sequences.total_length
-    return 0.2 + 1.5e-5 * min(letters, 100_000) + 3e-6 * min(letters, MOST_LETTERS) + 1e-6 * letters
+    return 0.2 + 6e-6 * min(letters, 100_000) + 2.5e-6 * min(letters, MOST_LETTERS) + 3e-7 * letters
 
 
 def judge(

@@ -23,7 +23,7 @@ _LARGE = 15_000
 _SAME_SITES = 0.6
 
 
-def finished(work: Work[T]) -> T:
+def finished(work: Generator[object, None, T]) -> T:
     """Drive a computation to its end."""
     while True:
         try:

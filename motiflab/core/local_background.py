@@ -15,26 +15,21 @@ _OVERALL_WEIGHT = 250.0
 """How many letters of overall composition are pooled with the 2 * _REACH letters of a neighbourhood."""
 
 
-def local_background(sequences: SequenceSet, both_strands: bool) -> tuple[Floats, Floats]:
-    """ln P(letter) at each flat position (0 at a non-letter), and the overall frequency of each letter.
-
-    A Markov chain's prediction is multiplied by how much commoner each letter is nearby than overall.
-    """
+def overall_chain(sequences: SequenceSet, both_strands: bool) -> Background:
     order = 2 + (sequences.total_length > 100_000) if sequences.alphabet.nucleic else 0
-    chain = Background.fit(sequences, order, both_strands, _SMOOTHING)
+    return Background.fit(sequences, order, both_strands, _SMOOTHING)
+
+
+def local_background(sequences: SequenceSet, chain: Background) -> Floats:
+    """ln P(letter) at each flat position, and 0 at a non-letter.
+
+    The chain's prediction is multiplied by how much commoner each letter is nearby than overall.
+    """
     table, contexts = chain.predictions(sequences.codes)
     letters, nearby = np.zeros(len(contexts)), np.zeros(table.shape[1])
-    _tilt(
-        sequences.codes,
-        sequences.offsets,
-        table,
-        contexts,
-        1 / (_OVERALL_WEIGHT * chain.frequencies),
-        _REACH,
-        nearby,
-        letters,
-    )
-    return letters, chain.frequencies
+    pull = 1 / (_OVERALL_WEIGHT * chain.frequencies)
+    _tilt(sequences.codes, sequences.offsets, table, contexts, pull, _REACH, nearby, letters)
+    return letters
 
 
 @kernel

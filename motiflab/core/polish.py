@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from motiflab.core.columns import ColumnPrior, best_span
-from motiflab.core.local_background import local_background
+from motiflab.core.local_background import local_background, overall_chain
 from motiflab.core.mixture import Haystack, separate_peaks
 from motiflab.core.rates import tcm_evidence, zoops_rate
 from motiflab.core.windows import Hits, hit_counts
-from motiflab.model import Finding, Floats, Ints, Motif, SequenceSet
+from motiflab.model import Background, Finding, Floats, Ints, Motif, SequenceSet
 
 _MARGIN, _WIDE_MARGIN = 4, 10
 """How far a motif may grow in one round. The third round looks further, for the other half of a spaced motif."""
@@ -45,10 +45,14 @@ class Candidate(NamedTuple):
 class Polisher:
     """One set of sequences, made ready for polishing any number of candidates."""
 
-    def __init__(self, sequences: SequenceSet, both_strands: bool, widths: tuple[int, int]) -> None:
+    def __init__(
+        self, sequences: SequenceSet, both_strands: bool, widths: tuple[int, int], chain: Background | None = None
+    ) -> None:
+        """The background's Markov chain is fitted to the sequences, unless one is given."""
         self.sequences, self.widths = sequences, widths
-        letters, self.frequencies = local_background(sequences, both_strands)
-        self.haystack = Haystack(sequences, letters, both_strands)
+        self.chain = chain or overall_chain(sequences, both_strands)
+        self.frequencies = self.chain.frequencies
+        self.haystack = Haystack(sequences, local_background(sequences, self.chain), both_strands)
         self.prior = ColumnPrior(sequences.alphabet, self.frequencies)
         self.count = max(1, int(np.count_nonzero(self.haystack.room(widths[0]))))
         self.letters = max(1, self.haystack.n_letters)

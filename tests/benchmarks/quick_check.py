@@ -33,7 +33,7 @@ def timed(work, *arguments, **options):
 def search_only(sequences):
     """Set repeats aside and find the best candidate, with no verdict."""
     inquiry = Inquiry(sequences, None, True, (6, 30), MOST_LETTERS, 0)
-    return inquiry.report(finished(inquiry.next_motif()), Verdict(None, False, ""))
+    return finished(inquiry.report(finished(inquiry.next_motif()), Verdict(None, False, "")))
 
 
 def planted(folders):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motiflab.core.local_background import local_background
+from motiflab.core.local_background import local_background, overall_chain
 from motiflab.core.mixture import Haystack, separate_peaks
 from motiflab.core.windows import hit_counts, window_scores
 from motiflab.model import DNA, PROTEIN, SequenceSet
@@ -26,7 +26,7 @@ def test_window_scores_are_plain_sums(data, alphabet, width):
 def test_a_floor_drops_only_the_windows_below_it_and_bounds_the_gain(model, rate):
     rng = np.random.default_rng(0)
     sequences = SequenceSet.of(map(DNA.decode, rng.integers(4, size=(8, 400))))
-    haystack = Haystack(sequences, local_background(sequences, True)[0], True)
+    haystack = Haystack(sequences, local_background(sequences, overall_chain(sequences, True)), True)
     matrix = rng.dirichlet([0.3] * 4, 9)
     every, _, exact = haystack.expect(matrix, model, rate)
     some, _, bound = haystack.expect(matrix, model, rate, floor=0.0)
@@ -50,7 +50,6 @@ def test_the_local_background_follows_composition_within_a_sequence():
     rng = np.random.default_rng(0)
     text = "".join(rng.choice(list("AT"), 500)) + "G" + "".join(rng.choice(list("AT"), 500))
     sequences = SequenceSet.of([text + "".join(rng.choice(list("GC"), 1000)) + "N"])
-    letters, frequencies = local_background(sequences, False)
+    letters = local_background(sequences, overall_chain(sequences, False))
     assert letters[500] < np.log(0.12) < np.log(0.33) < np.median(letters[:2000])
     assert letters[-2:].tolist() == [0, 0]
-    assert frequencies.sum() == pytest.approx(1)
