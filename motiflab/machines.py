@@ -76,7 +76,7 @@ def fsm_seconds(
 ) -> float:
     """A rough estimate of the time that a run takes."""
     if negatives is not None:
-        before, positives, length = 4e-6 * len(negatives), len(sequences), int(sequences.lengths.max())
+        before, positives, length = 5e-5 * len(negatives), len(sequences), int(sequences.lengths.max())
     elif (settings.source or _guess_source(sequences, counts)) == "pool":
         before, positives, length = 5e-8 * sequences.total_length, settings.positives, settings.length or 13
     else:

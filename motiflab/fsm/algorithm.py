@@ -1,12 +1,11 @@
 """A whole run: the first restart round by round, the others one step each, and the comparison with a PWM."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from motiflab.fsm.judging import FEWEST_TO_HOLD_OUT, Contest, cross_validate, on_training_positives
+from motiflab.fsm.judging import FEWEST_TO_HOLD_OUT, Contest, cross_validate, folds_for, on_training_positives
 from motiflab.fsm.machine import Machine
 from motiflab.fsm.merging import Round
 from motiflab.fsm.pwm import Pwm
@@ -27,7 +26,9 @@ class Step:
     evidence: Ints
     """The evidence of each merge so far."""
     scene: Scene | None = None
-    """Set during the first restart. After it, a step shows the last of `attempts`."""
+    """What a step of the first restart shows."""
+    machine: Machine | None = None
+    """What every later step shows."""
     attempts: tuple[Attempt, ...] = ()
     done: bool = False
 
@@ -36,14 +37,11 @@ class Step:
 class Learned(Step):
     """The last step, and the result."""
 
+    machine: Machine = field()  # a bare annotation would inherit the default
     training: Contest
     held_out: Contest | None
     notes: tuple[str, ...]
     done: bool = True
-
-    @cached_property
-    def machine(self) -> Machine:
-        return best_of(self.attempts).machine
 
     def accepts(self, word: str) -> bool:
         return self.machine.accepts(self.words.spelled(word) or "")
@@ -51,25 +49,34 @@ class Learned(Step):
 
 def run(words: Words, settings: FsmSettings, rng: np.random.Generator) -> Iterator[Step | Progress]:
     planned, narrator = plan(words, settings)[1], Narrator(words)
-    states, evidence = np.zeros(0, np.int64), np.zeros(0, np.int64)
+    states = evidence = np.zeros(0, np.int64)
     step = Step(sentence="", words=words, pwm=Pwm.of(words, words.positives), states=states, evidence=evidence)
     attempts: tuple[Attempt, ...] = ()
     for event in restarts(words, settings, rng):
         if isinstance(event, Attempt):
             attempts += (event,)
-            yield replace(step, sentence=_outcome(attempts, words), scene=None, attempts=attempts)
+            yield replace(step, sentence=_outcome(attempts, words), machine=event.machine, attempts=attempts)
         elif isinstance(event, Round) and not attempts:
-            step = replace(step, states=np.append(step.states, len(event.automaton)))
+            known = len(step.states)
+            if not known:  # every round removes a state, so there is room for all, and the steps share it as views
+                states, evidence = np.zeros((2, len(event.automaton)), np.int64)
+            states[known], evidence[known] = len(event.automaton), event.merge.evidence if event.merge else 0
+            step = replace(step, states=states[: known + 1])
             for scene in narrator.scenes(event):
-                if event.merge and scene.merge_depth and not scene.refused:
-                    step = replace(step, evidence=np.append(step.evidence, event.merge.evidence))
+                if scene.merge_depth and not scene.refused:
+                    step = replace(step, evidence=evidence[: known + 1])
                 yield replace(step, sentence=scene.sentence, scene=scene)
         else:
             number = len(attempts) + 1
             yield Progress(len(attempts) / max(planned, number), f"Merging states, restart {number}")
-    held_out = yield from cross_validate(words, settings, rng)
-    best, notes = best_of(attempts), words.notes
-    if held_out is None and settings.folds >= 2:
+    best, notes, held_out = best_of(attempts), words.notes, None
+    if folds := folds_for(words, settings):
+        sentence = (
+            f"This is the machine. Now cross-validation repeats the whole run {folds} times, on parts of the words."
+        )
+        yield replace(step, sentence=sentence, machine=best.machine, attempts=attempts)
+        held_out = yield from cross_validate(words, settings, rng)
+    elif settings.folds >= 2:
         notes += (f"Nothing was held out: that needs at least {FEWEST_TO_HOLD_OUT} positives and as many negatives.",)
     choice = f" It is number {attempts.index(best) + 1}, the best of {len(attempts)}." * (len(attempts) > 1)
     yield Learned(
@@ -78,6 +85,7 @@ def run(words: Words, settings: FsmSettings, rng: np.random.Generator) -> Iterat
         pwm=step.pwm,
         states=step.states,
         evidence=step.evidence,
+        machine=best.machine,
         attempts=attempts,
         training=on_training_positives(words, best.machine),
         held_out=held_out,

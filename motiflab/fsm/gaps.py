@@ -13,6 +13,8 @@ from motiflab.model import Alphabet, Codes, Ints
 
 _MATCH, _MISMATCH, _INNER_GAP, _END_GAP = 1, -1, -3, -1
 _SHARE_TO_OPEN_A_COLUMN = 0.05
+_SCORE_PER_LETTER = 1 / 3
+"""Below this a word is too unlike the reference for its gaps to mean anything."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,10 @@ def by_length(alphabet: Alphabet, words: Sequence[str]) -> Iterator[tuple[Ints, 
 
 def _insertions(aligner: PairwiseAligner, reference: str, word: str) -> tuple[int, ...]:
     """For each letter of the word that pairs with none of the reference, how many of those come before it."""
-    in_reference = aligner.align(reference, word)[0].indices[0] >= 0
+    alignment = aligner.align(reference, word)[0]
+    if alignment.score < _SCORE_PER_LETTER * len(word):
+        return ()
+    in_reference = alignment.indices[0] >= 0
     return tuple(np.cumsum(in_reference)[~in_reference].tolist())
 
 

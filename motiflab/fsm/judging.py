@@ -96,14 +96,15 @@ def on_training_positives(words: Words, machine: Machine) -> Contest:
     return _contest(np.arange(len(tested)) < len(words.positives), machine.accepted(tested), scores)
 
 
-def cross_validate(
-    words: Words, settings: FsmSettings, rng: np.random.Generator
-) -> Generator[Progress, None, Contest | None]:
+def folds_for(words: Words, settings: FsmSettings) -> int:
+    """How many parts cross-validation uses, or 0 if it is skipped."""
+    fewest = min(len(words.positives), len(words.negatives) + len(words.set_aside))
+    return min(settings.folds, fewest) if settings.folds >= 2 and fewest >= FEWEST_TO_HOLD_OUT else 0
+
+
+def cross_validate(words: Words, settings: FsmSettings, rng: np.random.Generator) -> Generator[Progress, None, Contest]:
     """Judge every word once, by a machine and a PWM that were aligned, learned and chosen without it."""
-    negatives = np.array((*words.negatives, *words.set_aside), object)
-    folds = min(settings.folds, len(words.positives), len(negatives))
-    if folds < 2 or min(len(words.positives), len(negatives)) < FEWEST_TO_HOLD_OUT:
-        return None
+    folds, negatives = folds_for(words, settings), np.array((*words.negatives, *words.set_aside), object)
     positives, negatives = np.array(words.positives, object), rng.permutation(negatives)
     positive_folds, negative_folds = rng.permutation(len(positives)) % folds, np.arange(len(negatives)) % folds
     is_positive, accepted, scores = [], [], []

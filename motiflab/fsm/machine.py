@@ -46,6 +46,10 @@ class Machine:
             outgoing[edge.source].append(edge)
         return outgoing
 
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return len(self.starts) == 1 and len({edge[:2] for edge in self.edges}) == len(self.edges)
+
     def walk(self, word: str) -> tuple[bool, tuple[Edge, ...]]:
         """Whether the word is accepted, and its path: an accepting one, or else one that gets furthest."""
         paths: dict[int, tuple[Edge, ...]] = dict.fromkeys(self.starts, ())
@@ -75,6 +79,8 @@ class Machine:
                     if len(movers := present[upcoming == ord(edge.letter)]):
                         arrivals[edge.target].append(movers)
             members = {state: np.concatenate(groups) for state, groups in arrivals.items()}
+            if not self.is_deterministic:  # a word may arrive by several paths
+                members = {state: np.unique(present) for state, present in members.items()}
         return verdicts
 
     def words(self) -> Iterator[str]:

@@ -4,7 +4,7 @@ Every word has the same length, so the last depth holds the accepting and reject
 States are numbered by depth, and within a depth by the alphabetically first prefix that leads to them.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,26 +14,38 @@ from numpy.typing import NDArray
 from motiflab.core.jit import kernel
 from motiflab.model import Codes, Ints
 
+States = NDArray[np.int32]
 NONE = -1
 ACCEPT, REJECT = 1, 2
+_PARENT, _LABEL, _DEPTH, _SUCCESSORS = range(4)
+"""The columns of a table of states. The parent, in a union-find forest, is the state itself except during a trial."""
 _SIZE, _EDGES_IN, _IS_TREE = range(3)
 """Facts about a state: at most how many states it leads to, itself included; how many edges lead to it; and
 whether all that it leads to is a tree that no other edge enters."""
 _WORK_PER_CALL = 4_000_000
-States = NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
 class Automaton:
     """A deterministic machine whose edges all lead one depth down. State 0 is the start."""
 
-    successors: States
-    """Shape (states, symbols): where each symbol leads, or `NONE`."""
-    labels: States
-    depths: States
+    table: States
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.table)
+
+    @property
+    def successors(self) -> States:
+        """Shape (states, symbols): where each symbol leads, or `NONE`."""
+        return self.table[:, _SUCCESSORS:]
+
+    @property
+    def labels(self) -> States:
+        return self.table[:, _LABEL]
+
+    @property
+    def depths(self) -> States:
+        return self.table[:, _DEPTH]
 
     def paths(self, words: Codes) -> States:
         """Shape (words, length + 1): the states that words of the prefix tree pass through."""
@@ -69,70 +81,48 @@ def prefix_tree(positives: Codes, negatives: Codes, symbols: int) -> Automaton:
         rows.append(np.where(exists, targets + sum(sizes), NONE))
         reached = targets[edges]
         sizes.append(int(targets[-1]) + 1)
-    rows.append(np.full(sizes[-1] * symbols, NONE, np.int32))
-    labels = np.zeros(sum(sizes), np.int32)
-    leaves = labels[-sizes[-1] :]
-    leaves[reached[: len(positives)]] = ACCEPT
-    leaves[reached[len(positives) :]] = REJECT
-    depths = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    return Automaton(np.concatenate(rows).reshape(-1, symbols), labels, depths)
+    table = np.zeros((sum(sizes), _SUCCESSORS + symbols), np.int32)
+    table[:, _PARENT] = np.arange(len(table))
+    table[:, _DEPTH] = np.repeat(np.arange(len(sizes)), sizes)
+    inner, leaves = table[: -sizes[-1]], table[-sizes[-1] :]
+    inner[:, _SUCCESSORS:], leaves[:, _SUCCESSORS:] = np.concatenate(rows).reshape(-1, symbols), NONE
+    leaves[reached[: len(positives)], _LABEL] = ACCEPT
+    leaves[reached[len(positives) :], _LABEL] = REJECT
+    return Automaton(table)
 
 
 def rounds(automaton: Automaton) -> Iterator[Round | None]:
-    """Make the best merge until there is none. Yields each round before its merge, and None in a long search."""
-    while True:
-        trial = Trial(automaton)
-        merge = yield from trial.best_merge()
-        yield Round(automaton, merge)
-        if merge is None:
-            return
-        automaton = trial.merged(merge.first, merge.second)
+    """Make the best merge until there is none. Yields each round before its merge, and None in a long search.
 
-
-class Trial:
-    """A working copy of an automaton, on which merges are tried and undone.
-
-    A row of `table` holds a state's successors, then its label, then its parent in a union-find forest.
+    The best merge has the most evidence, and of equals the lowest state numbers.
     """
-
-    def __init__(self, automaton: Automaton) -> None:
-        self.automaton = automaton
-        states, symbols = automaton.successors.shape
-        self.table = np.empty((states, symbols + 2), np.int32)
-        self.table[:, :symbols] = automaton.successors
-        self.table[:, -2] = automaton.labels
-        self.table[:, -1] = np.arange(states)
-        self.pending = np.empty((states * symbols + 1, 2), np.int32)
-        self.log = np.empty((states * (symbols + 1), 2), np.int32)
-
-    def best_merge(self) -> Generator[None, None, Merge | None]:
-        """The pair of equal depth with the most evidence. Of equals, the one with the lowest numbers."""
-        depths = self.automaton.depths
-        facts, best, first = np.zeros((3, len(depths)), np.int32), np.zeros(3, np.int64), 1
-        _measure(self.automaton.successors, depths, facts)
-        while (first := _search(self.table, self.pending, self.log, depths, facts, best, first)) < len(depths):
+    table, (pending, log) = automaton.table, _scratch(automaton)
+    while True:
+        facts, best, first = np.zeros((len(table), 3), np.int32), np.zeros(3, np.int64), 1
+        _measure(table, facts)
+        while (first := _search(table, pending, log, facts, best, first)) < len(table):
             yield None
-        return Merge(*best.tolist()) if best[2] else None
+        merge = Merge(*best.tolist())
+        yield Round(Automaton(table), merge if merge.evidence else None)
+        if not merge.evidence:
+            return
+        changes = _merge(table, pending, log, merge.first, merge.second)[1]
+        smaller = np.empty((len(table) - merge.evidence, table.shape[1]), np.int32)
+        _renumber(table, np.empty(len(table), np.int32), smaller)
+        _undo(table, log, changes)  # the round that was yielded keeps its automaton
+        table = smaller
 
-    def cascade(self, first: int, second: int) -> tuple[list[tuple[int, int]], bool]:
-        """The pairs that merging these two joins, in order, and whether it succeeds. If not, the last pair clashes."""
-        evidence, changes = _merge(self.table, self.pending, self.log, first, second)
-        parent = self.table.shape[1] - 1
-        pairs = [
-            (int(self.table[state, parent]), state) for state, cell in self.log[:changes].tolist() if cell == parent
-        ]
-        _undo(self.table, self.log, changes)
-        return pairs, evidence > 0
 
-    def merged(self, first: int, second: int) -> Automaton:
-        """Make a merge for good, and number the remaining states afresh. The trial is then used up."""
-        _merge(self.table, self.pending, self.log, first, second)
-        parents = self.table[:, -1]
-        kept = parents == np.arange(len(parents))
-        while not kept[parents].all():
-            parents = parents[parents]
-        numbers = np.append(np.cumsum(kept)[parents] - 1, NONE).astype(np.int32)
-        return Automaton(numbers[self.table[kept, :-2]], self.automaton.labels[kept], self.automaton.depths[kept])
+def cascade(automaton: Automaton, merge: Merge) -> list[tuple[int, int]]:
+    """The pairs of states that a merge joins, its own pair first."""
+    table, (pending, log) = automaton.table.copy(), _scratch(automaton)
+    changes = _merge(table, pending, log, merge.first, merge.second)[1]
+    return [(int(table[state, _PARENT]), state) for state, column in log[:changes].tolist() if column == _PARENT]
+
+
+def _scratch(automaton: Automaton) -> tuple[States, States]:
+    """Room for the pairs that a cascade has yet to join, and for the log of the cells that it has changed."""
+    return np.empty((automaton.table.size, 2), np.int32), np.empty((automaton.table.size, 2), np.int32)
 
 
 @kernel
@@ -141,27 +131,26 @@ def _merge(table: States, pending: States, log: States, first: int, second: int)
 
     Returns the number of states removed, or 0 if an accepting state met a rejecting one, and the length of the log.
     """
-    label, parent = table.shape[1] - 2, table.shape[1] - 1
     pending[0, 0], pending[0, 1] = first, second
     waiting, removed, changes = 1, 0, 0
     while waiting:
         waiting -= 1
         kept, gone = pending[waiting, 0], pending[waiting, 1]
-        while table[kept, parent] != kept:
-            kept = table[kept, parent]
-        while table[gone, parent] != gone:
-            gone = table[gone, parent]
+        while table[kept, _PARENT] != kept:
+            kept = table[kept, _PARENT]
+        while table[gone, _PARENT] != gone:
+            gone = table[gone, _PARENT]
         if kept == gone:
             continue
+        if table[kept, _LABEL] != table[gone, _LABEL]:
+            return 0, changes
         if kept > gone:
             kept, gone = gone, kept
-        table[gone, parent] = kept
-        log[changes, 0], log[changes, 1] = gone, parent
+        table[gone, _PARENT] = kept
+        log[changes, 0], log[changes, 1] = gone, _PARENT
         changes += 1
-        if table[kept, label] != table[gone, label]:
-            return 0, changes
         removed += 1
-        for symbol in range(label):
+        for symbol in range(_SUCCESSORS, table.shape[1]):
             if table[gone, symbol] == NONE:
                 continue
             if table[kept, symbol] == NONE:
@@ -178,47 +167,62 @@ def _merge(table: States, pending: States, log: States, first: int, second: int)
 def _undo(table: States, log: States, changes: int) -> None:
     """Every logged cell was either a state's pointer to itself or a missing edge."""
     for i in range(changes):
-        state, cell = log[i, 0], log[i, 1]
-        table[state, cell] = state if cell == table.shape[1] - 1 else NONE
+        state, column = log[i, 0], log[i, 1]
+        table[state, column] = state if column == _PARENT else NONE
 
 
 @kernel
-def _measure(successors: States, depths: States, facts: States) -> None:
-    """Fill in the rows of `facts`, which starts as zeros."""
-    states, symbols = successors.shape
+def _renumber(table: States, numbers: States, smaller: States) -> None:
+    """Copy the states that a merge has left. A parent always has a lower number than its child."""
+    count = 0
+    for state in range(len(table)):
+        is_left = table[state, _PARENT] == state
+        numbers[state] = count if is_left else numbers[table[state, _PARENT]]
+        count += is_left
+    for state in range(len(table)):
+        if table[state, _PARENT] == state:
+            new = numbers[state]
+            smaller[new, _PARENT], smaller[new, _LABEL] = new, table[state, _LABEL]
+            smaller[new, _DEPTH] = table[state, _DEPTH]
+            for symbol in range(_SUCCESSORS, table.shape[1]):
+                smaller[new, symbol] = NONE if table[state, symbol] == NONE else numbers[table[state, symbol]]
+
+
+@kernel
+def _measure(table: States, facts: States) -> None:
+    """Fill in `facts`, which starts as zeros."""
+    states, deeper = len(table), 0
     for state in range(states):
-        for symbol in range(symbols):
-            if successors[state, symbol] != NONE:
-                facts[_EDGES_IN, successors[state, symbol]] += 1
-    deeper = 0
+        for symbol in range(_SUCCESSORS, table.shape[1]):
+            if table[state, symbol] != NONE:
+                facts[table[state, symbol], _EDGES_IN] += 1
     for state in range(states - 1, -1, -1):
-        if state + 1 < states and depths[state] != depths[state + 1]:
+        if state + 1 < states and table[state, _DEPTH] != table[state + 1, _DEPTH]:
             deeper = states - state - 1
-        below, is_tree = 0, True
-        for symbol in range(symbols):
-            child = successors[state, symbol]
+        below, is_tree = 0, 1
+        for symbol in range(_SUCCESSORS, table.shape[1]):
+            child = table[state, symbol]
             if child != NONE:
-                below += facts[_SIZE, child]
-                is_tree = is_tree and facts[_IS_TREE, child] == 1 and facts[_EDGES_IN, child] == 1
-        facts[_SIZE, state] = 1 + min(below, deeper)
-        facts[_IS_TREE, state] = is_tree
+                below += facts[child, _SIZE]
+                is_tree &= facts[child, _IS_TREE] & (facts[child, _EDGES_IN] == 1)
+        facts[state, _SIZE], facts[state, _IS_TREE] = 1 + min(below, deeper), is_tree
 
 
 @kernel
-def _search(table: States, pending: States, log: States, depths: States, facts: States, best: Ints, first: int) -> int:
+def _search(table: States, pending: States, log: States, facts: States, best: Ints, first: int) -> int:
     """Try the pairs from state `first` on, keeping the best. Returns the state to go on from after a spell of work.
 
     A pair is skipped if it cannot beat the best so far. A merge leaves at least one state at each depth of what the
     two lead to, and folding an unshared tree into another state removes no more than that tree.
     """
-    states, work = len(depths), 0
+    states, work = len(table), 0
     while first < states and work < _WORK_PER_CALL:
-        second = first + 1
-        ceiling = facts[_SIZE, first] if facts[_IS_TREE, first] else states
-        while second < states and depths[second] == depths[first] and ceiling > best[2]:
-            bound = facts[_SIZE, second]
-            if not facts[_IS_TREE, second]:
-                bound += facts[_SIZE, first] - (depths[states - 1] - depths[first] + 1)
+        second, depth = first + 1, table[first, _DEPTH]
+        ceiling = facts[first, _SIZE] if facts[first, _IS_TREE] else states
+        while second < states and table[second, _DEPTH] == depth and ceiling > best[2]:
+            bound = facts[second, _SIZE]
+            if not facts[second, _IS_TREE]:
+                bound += facts[first, _SIZE] - (table[states - 1, _DEPTH] - depth + 1)
             if bound > best[2]:
                 evidence, changes = _merge(table, pending, log, first, second)
                 _undo(table, log, changes)

@@ -18,7 +18,7 @@ _PSEUDOCOUNT = 1.0
 @dataclass(frozen=True, eq=False)
 class Pwm:
     motif: Motif
-    """One row for each column of the alignment."""
+    """For the logo: one row for each column of the alignment, with no pseudocount."""
     weights: Floats
     """Log-odds in bits against even letters. An inner column that is mostly gaps has no row."""
     threshold: float = 0.0
@@ -28,12 +28,13 @@ class Pwm:
     def of(cls, words: Words, members: Sequence[str]) -> "Pwm":
         """Count the members in the positives' alignment, each as often as it was seen. A gap favours no letter."""
         size, rows = words.alphabet.size, words.frame.align(members)
-        seen = np.array([words.counts[word] for word in members], float)
+        seen = np.array([max(words.counts[word], 1) for word in members], float)
         counts = np.array([np.bincount(column, seen, size + 1) for column in rows.T])
-        matrix = (counts[:, :size] + (counts[:, size:] + _PSEUDOCOUNT) / size) / (seen.sum() + _PSEUDOCOUNT)
+        letters = counts[:, :size] + counts[:, size:] / size
+        matrix = (letters + _PSEUDOCOUNT / size) / (seen.sum() + _PSEUDOCOUNT)
         solid = counts[:, size] <= seen.sum() / 2
         inner = np.maximum.accumulate(solid) & np.maximum.accumulate(solid[::-1])[::-1]
-        motif = Motif(words.alphabet, matrix, np.full(size, 1 / size), len(members))
+        motif = Motif(words.alphabet, letters / seen.sum(), np.full(size, 1 / size), len(members))
         pwm = cls(motif, np.log2(matrix * size)[solid | ~inner])
         return replace(pwm, threshold=float(pwm.scores(words.positives).min()))
 

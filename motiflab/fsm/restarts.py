@@ -14,10 +14,8 @@ from motiflab.fsm.words import Words
 from motiflab.model import InputError
 
 _PAPER_SAMPLE = 0.1
-_SAMPLE_ROWS = (300, 3000)
+_SAMPLE_ROWS = (300, 1500)
 """The size of a sample on auto, counting each way to put gaps into a word."""
-_NEW_MISTAKES = 300
-"""The most that one restart hands on to the later ones."""
 _RESTARTS, _PAPER_LETTERS = 16, 60 * 15
 _BITS_PER_EDGE = 4
 """Two for its letter, and about two for its target among the states of the next depth."""
@@ -49,17 +47,21 @@ def plan(words: Words, settings: FsmSettings) -> tuple[int, int]:
     if settings.sample:
         size = math.ceil(settings.sample * available)
     else:
-        ways = max(1, math.comb(words.frame.width, min(map(len, words.negatives))))
-        fewest, most = (math.ceil(rows * crowd / ways) for rows in _SAMPLE_ROWS)
+        fewest, most = (math.ceil(rows * crowd / _ways(words)) for rows in _SAMPLE_ROWS)
         size = min(max(math.ceil(_PAPER_SAMPLE * available), fewest), most, available)
     return size, 1 if size == available else settings.restarts or math.ceil(_RESTARTS / crowd**2)
+
+
+def _ways(words: Words) -> int:
+    """The most ways in which a negative can take its gaps."""
+    return max(1, *(math.comb(words.frame.width, length) for length in set(map(len, words.negatives))))
 
 
 def seconds_to_learn(letters: int, settings: FsmSettings) -> float:
     """A rough estimate, from the number of letters in the positives."""
     crowd = letters / _PAPER_LETTERS
     machines = (settings.restarts or math.ceil(_RESTARTS / max(crowd, 1) ** 2)) * (1 + settings.folds)
-    return 0.02 * machines * max(crowd, 0.3) ** 2
+    return 0.025 * machines * max(crowd, 0.3) ** 1.4
 
 
 def restarts(words: Words, settings: FsmSettings, rng: np.random.Generator) -> Iterator[Round | Attempt | None]:
@@ -83,7 +85,9 @@ def restarts(words: Words, settings: FsmSettings, rng: np.random.Generator) -> I
         if number >= planned and (flawless or not settings.remember):
             return
         if settings.remember:
-            remembered.update(rng.permutation(mistakes)[: min(size, _NEW_MISTAKES) + number].tolist())
+            remembered.update(rng.permutation(mistakes)[:size].tolist())
+        if number >= planned:  # the samples are too small for these words
+            size = max(size, min(2 * size, len(negatives), _MAX_TREE_LETTERS // (3 * _ways(words) * words.frame.width)))
 
 
 def _check_size(sample: Sequence[str], width: int) -> None:

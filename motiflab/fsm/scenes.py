@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from motiflab.fsm.machine import GAP, Edge
-from motiflab.fsm.merging import ACCEPT, NONE, REJECT, Automaton, Round, Trial
+from motiflab.fsm.merging import ACCEPT, NONE, REJECT, Automaton, Round, cascade
 from motiflab.fsm.words import Words, plural
 from motiflab.model import Ints
 
@@ -62,13 +62,13 @@ class Narrator:
                 plain, sentence=f"No two states of equal depth can be merged any more. {len(automaton):,} are left."
             )
             return
-        pairs = Trial(automaton).cascade(merge.first, merge.second)[0] if plain.depths else []
+        pairs = cascade(automaton, merge) if plain.depths else []
         depth = int(automaton.depths[merge.first])
         first, second = self._prefix(automaton, merge.first), self._prefix(automaton, merge.second)
-        cascade = f", and the cascade joins {plural(merge.evidence - 1, 'more pair')}" * (merge.evidence > 1)
+        more = f", and the cascade joins {plural(merge.evidence - 1, 'more pair')}" * (merge.evidence > 1)
         yield replace(
             plain,
-            sentence=f"Round {self.number}: the states after {first} and {second} merge{cascade}. Its evidence, "
+            sentence=f"Round {self.number}: the states after {first} and {second} merge{more}. Its evidence, "
             f"{plural(merge.evidence, 'state')} removed of {len(automaton):,}, is the most of any pair.",
             merge_depth=depth,
             joined=tuple(pair for pair in pairs if pair[0] in plain.depths and pair[1] in plain.depths),

@@ -145,7 +145,9 @@ def from_sites(sequences: SequenceSet, finding: Finding, settings: FsmSettings, 
     positives = tuple(word for word, _ in sites.most_common(MAX_POSITIVES))
     if len(sites) > len(positives):
         notes.append(f"Of {len(sites):,} different sites, the {len(positives)} most frequent are the positives.")
-    misses = _near_misses(sequences, finding, sites, int(np.clip(_NEAR_MISSES_PER_SITE * len(sites), *_NEAR_MISSES)))
+    wanted = int(np.clip(_NEAR_MISSES_PER_SITE * len(sites), *_NEAR_MISSES))
+    # Windows that overlap a site are used only if the sequences are too short to have others.
+    misses = _near_misses(erase(sequences, finding.sites), finding, wanted) or _near_misses(sequences, finding, wanted)
     if not misses:
         raise InputError(
             f"There are no negatives: beside the sites ({name_some(positives, 3)}) the sequences have no room for a "
@@ -162,20 +164,21 @@ def from_sites(sequences: SequenceSet, finding: Finding, settings: FsmSettings, 
     return Words("sites", origin, motif.alphabet, positives, tuple(misses), counts, settings.gaps, notes=tuple(notes))
 
 
-def _near_misses(sequences: SequenceSet, finding: Finding, sites: Mapping[str, int], wanted: int) -> Counter[str]:
-    """The best-scoring words that overlap no site and are not spelled like one."""
-    motif, codes = finding.motif, erase(sequences, finding.sites).codes
-    scores = window_scores(
-        codes, np.log(np.maximum(motif.matrix, 1e-4) / motif.background), finding.both_strands
-    ).ravel()
+def _near_misses(sequences: SequenceSet, finding: Finding, wanted: int) -> Counter[str]:
+    """The best-scoring words, but none that is spelled like a site or that beats the median site and so may be one."""
+    motif, codes, sites = finding.motif, sequences.codes, [site.letters for site in finding.sites]
+    weights = np.log(np.maximum(motif.matrix, 1e-4) / motif.background)
+    site_scores = weights[np.arange(motif.width), motif.alphabet.encode("".join(sites)).reshape(-1, motif.width)]
+    scores = window_scores(codes, weights, finding.both_strands).ravel()
+    scores[scores > np.median(site_scores.sum(axis=1))] = -np.inf
     considered = min(20 * wanted, int(np.isfinite(scores).sum()))
     best = np.argpartition(-scores, considered - 1)[:considered]
-    misses: Counter[str] = Counter()
+    misses, taken = Counter[str](), set(sites)
     for window in best[np.lexsort((best, -scores[best]))].tolist():
         strand, start = divmod(window, len(codes))
         word = motif.alphabet.decode(codes[start : start + motif.width])
         word = motif.alphabet.reverse_complement(word) if strand else word
-        if word not in sites and (word in misses or len(misses) < wanted):
+        if word not in taken and (word in misses or len(misses) < wanted):
             misses[word] += 1
     return misses
 

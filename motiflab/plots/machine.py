@@ -5,7 +5,10 @@ These are drawn here and not by Graphviz, so that they can be redrawn live, line
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+
+import numpy as np
 
 from motiflab.fsm.exports import HIGHLIGHT, Arrow, arrows
 from motiflab.fsm.machine import Machine
@@ -18,7 +21,7 @@ from motiflab.plots.svg import BLUE, FULL, GREEN, INK, VERMILION, Axes, Canvas
 
 SCENE_WIDTH = 740
 _TOP, _GRAPH, _LOGO = 24, 270, 92
-_ROW, _WIDEST_ROW = 27, 64
+_ROW, _WIDEST_ROW, _WIDEST_LETTER = 27, 84, 60
 _MOST_PER_DEPTH = 40
 _LETTER_WIDTH, _LINE, _LETTERS_PER_LINE = 12.5, 17, 4
 Point = tuple[float, float]
@@ -45,8 +48,12 @@ class _Sheet:
             if position % 2 == 0:
                 self.canvas.rect(axes.x(position), _TOP, 2 * half, self.canvas.height - _TOP, opacity=0.035)
             self.canvas.text(axes.x(position) + half, axes.bottom + 11, str(position + 1), "middle", 13)
-        shifted = (0.5, motif.width + 0.5)
-        draw_letters(Axes(self.canvas, axes.left, axes.top, axes.right, axes.bottom, shifted, axes.y_range), motif)
+        # Where a position is much wider than a letter should be, empty columns are put between the letters.
+        spacing = max(1, round(2 * half / _WIDEST_LETTER))
+        spaced = np.full((motif.width * spacing, motif.alphabet.size), 1 / motif.alphabet.size)
+        spaced[::spacing] = motif.matrix
+        span = (1 - spacing / 2, 1 + len(spaced) - spacing / 2)
+        draw_letters(replace(axes, x_range=span), replace(motif, matrix=spaced))
 
     def bars(self, totals: Sequence[int], parts: Sequence[int], marked: int | None = None) -> None:
         """For each depth a bar of its states, in which `parts` are coloured."""

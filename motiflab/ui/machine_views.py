@@ -41,8 +41,7 @@ def show_pictures(step: Step, typed: str) -> None:
             picture(scene_svg(step.scene, step.pwm.motif), "scene")
         with right:
             picture(rounds_svg(step.states, step.evidence), "rounds")
-    else:
-        machine = step.machine if isinstance(step, Learned) else step.attempts[-1].machine
+    elif machine := step.machine:
         fragment = step.words.spelled(typed)
         picture(machine_svg(machine, step.words.positive_counts, step.pwm.motif, fragment or ""), "machine")
         if typed:
