@@ -52,6 +52,7 @@ each generation reads just one window of the sequences, and hopeless words are d
 little to stop them. Only the verdict allows for the search.
 """
 METHOD_HELP = "The CTM GA evolves vocabularies for a topic model. The Statistical GA evolves single words."
+FORM_WIDTH = 780
 CTM_VIEWS = {
     "result": "Result",
     "inside": "Inside an individual",
@@ -113,7 +114,8 @@ sequences = picker.dataset().sequences
 with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
     labels = {name: METHODS[name].label for name in ("ctm-ga", "stat-ga")}
     method = METHODS[widgets.choice("method", "Algorithm", labels, METHOD_HELP)]
-    asked = widgets.settings_form(method.module.SETTINGS, prefix="stat." if method.name == "stat-ga" else "")
+    with st.container(width=FORM_WIDTH):  # a width of its own lets the form wrap on a phone
+        asked = widgets.settings_form(method.module.SETTINGS, prefix="stat." if method.name == "stat-ga" else "")
 playback = player.playback(
     (sequences.digest, method.name), asked, lambda: steps(method, sequences, asked), method.seconds(sequences, asked)
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motiflab.model import Finding, Motif, Progress, SequenceSet
+from motiflab.model import Finding, Motif, Progress, SequenceSet, name_some
 from motiflab.topics.clusters import cluster
 from motiflab.topics.documents import Documents
 from motiflab.topics.matching import Text, Word
@@ -121,6 +121,11 @@ def run(sequences: SequenceSet, settings: StatGaSettings) -> Iterator[StatStep |
     findings = yield from findings_from(text, seeds[:_MOST_REFINED], widths, sequences, settings.motifs)
     if findings:
         sentence = "Stage 4: the topics of the clusters that passed became matrices, which picked their sites."
+        if rejected := [group.words[0] for group in clusters if group.perplexity >= settings.threshold]:
+            notes += (
+                f"The perplexity filter rejected the words clustered around {name_some(rejected)}. It rejects any "
+                "large cluster, even that of a strong motif; a higher threshold lets it through.",
+            )
     else:
         sentence = f"Stage 4: no motif is reported, because {tally}."
         notes += (f"No cluster passed the perplexity filter at {settings.threshold:g}. Raise it to see their motifs.",)

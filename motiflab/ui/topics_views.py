@@ -42,11 +42,9 @@ def show_pictures(step: GaStep) -> None:
     left, right = st.columns(2)
     with left:
         if step.findings:
-            st.markdown(
-                f"**The first motif**, after refinement. The best individual has {latest.vocabulary:,} distinct words."
-            )
+            st.markdown(f"**The first motif.** The best individual has {latest.vocabulary:,} distinct words.")
         else:
-            st.markdown(f"**The best individual**: the most enriched of its {latest.vocabulary:,} distinct words.")
+            st.markdown(f"**The best individual**: the top one of its {latest.vocabulary:,} distinct words.")
         picture(logo_svg(step.motif, height=130), "logo")
         picture(_by_generation(step, curves_of(step), measure_of(step), height=232), "curve")
     with right:
@@ -61,7 +59,7 @@ def show_diversity(step: GaStep) -> None:
     vocabulary = [100 * summary.vocabulary / len(individuals[0]) for summary in step.history]
     left, right = st.columns(2)
     with left:
-        st.markdown("**Selection copies good words, and crossover can give a child one word twice**")
+        st.markdown("**Selection copies words, so diversity falls**")
         curves = [distinct, Curve(vocabulary, "in the best individual", GREEN, "6 4")]
         picture(_by_generation(step, curves, "distinct words (%)", height=300, y_range=(0, 104)), "diversity")
     with right:
@@ -80,7 +78,7 @@ def show_diversity(step: GaStep) -> None:
 def show_comparison(first: GaStep, step: GaStep) -> None:
     st.markdown(
         "The fittest individual of each generation, put through the same refinement: each topic's top word becomes a "
-        "matrix, and the matrix picks its sites. Where the two agree, evolution added nothing to the first draw."
+        "matrix, and the matrix picks its sites. Where the two agree, the first draw was already enough."
     )
     for column, one, key in zip(st.columns(2), (first, step), ("first", "latest"), strict=True):
         with column:

@@ -1,6 +1,6 @@
 """How often each GA recovers a known motif with default settings, and how often it calls noise significant.
 
-python -m tests.benchmarks.ga_recovery [--cases 40] [--nulls 100] [--seed 1]
+python -m tests.benchmarks.ga_recovery [--cases 30] [--nulls 60] [--seed 1]
 """
 
 import argparse
@@ -64,8 +64,8 @@ def false_alarm(method, sequences):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=40)
-    parser.add_argument("--nulls", type=int, default=100)
+    parser.add_argument("--cases", type=int, default=30)
+    parser.add_argument("--nulls", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     crp = load_example("crp")

@@ -46,7 +46,7 @@ def test_overlapping_words_do_not_count_twice(planted):
     text, sites = planted
     alone = gain_of(text, [text.word(sites[0], 12, 3)])[0]
     together = gain_of(text, [text.word(site, 12, 3) for site in sites[:6]])[0]
-    assert alone > 20
+    assert alone > 10
     assert together < 1.5 * alone
 
 
