@@ -1,6 +1,7 @@
 """One set of sequences under examination: find its next motif, or judge one that was found elsewhere."""
 
 import math
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motiflab.analysis.control import against_control
-from motiflab.analysis.material import Material, covered, without
+from motiflab.analysis.material import LONGEST_MOTIF, Material, covered, without
 from motiflab.analysis.repeats import Mask, are_copies, is_periodic, tandem_periods
 from motiflab.analysis.tournament import Work, best_candidate
 from motiflab.analysis.verdict import Chance, too_little
@@ -22,6 +23,7 @@ _ECHO = 0.7
 """The cosine with an earlier motif above which a candidate is that motif again."""
 _DOUBTFUL = 0.15
 """The least probability of a site that is hidden with its motif."""
+_SAME_MOTIF = 0.7
 _AROUND_COPIES = 40
 _SMOOTHING = 1e-3
 """Added to the probabilities of a matrix from elsewhere, which may hold zeros."""
@@ -114,17 +116,18 @@ class Inquiry:
         verdict = yield from self._chances[len(sample)].verdict(candidate.evidence, level)
         if self.control is None:
             return verdict
-        weights, whole = np.log(candidate.matrix / lead.polisher.frequencies), self.material.visible()
-        sites = candidate.sites * whole.total_length / sample.total_length
-        return against_control(verdict, weights, sites, whole, self.control, self.both_strands)
+        whole = self.material.visible()
+        return against_control(verdict, _carried(lead, whole), whole, self.control, self.both_strands)
 
     def _repeat(self, lead: Lead) -> str | None:
         """Why a candidate is a repeat, if it is one."""
-        candidate, polisher = lead
         if is_periodic(self._consensus(lead)):
             return LOW_COMPLEXITY
-        positions, strands, _ = polisher.sites(candidate)
-        return COPIES if are_copies(self.material.without_tandems, positions, strands, len(candidate.matrix)) else None
+        unconfined = copy(lead.polisher)  # the flanks of a motif that was kept narrow are the rest of it
+        unconfined.widths = (self.widths[0], max(self.widths[1], LONGEST_MOTIF))
+        whole = unconfined.climb(lead.candidate, 4)
+        positions, strands, _ = unconfined.sites(whole)
+        return COPIES if are_copies(self.material.without_tandems, positions, strands, len(whole.matrix)) else None
 
     def _consensus(self, lead: Lead) -> str:
         return Motif(self.sequences.alphabet, lead.candidate.matrix, lead.polisher.frequencies).consensus
@@ -134,7 +137,9 @@ class Inquiry:
         if len(lead.polisher.sequences) == len(self.material.pool):
             return lead
         polisher = self.polisher(self.material.visible())
-        return Lead(polisher.finish(polisher.unmirrored(polisher.climb(_carried(lead, polisher), 2)), 0), polisher)
+        return Lead(
+            polisher.finish(polisher.unmirrored(polisher.climb(_carried(lead, polisher.sequences), 2)), 0), polisher
+        )
 
     def hide(self, lead: Lead) -> None:
         """Keep a motif of the whole pool from being found again."""
@@ -151,7 +156,7 @@ class Inquiry:
         open_to_sites = self.sequences if verdict.repeat else without(self.sequences, self.taken)
         yield
         polisher = Polisher(open_to_sites, self.both_strands, self.widths, lead.polisher.chain)
-        candidate = _carried(lead, polisher)
+        candidate = _carried(lead, polisher.sequences)
         if self.material.cut:  # one site a piece is many a sequence
             candidate = candidate._replace(site_model="tcm")
         yield
@@ -160,13 +165,16 @@ class Inquiry:
         sites = polisher.sites(candidate)
         if not len(sites.positions):  # a candidate that is surely noise still shows where it came from
             sites = polisher.sites(candidate, _DOUBTFUL)
+        if 2 * sites.strands.sum() > len(sites.strands):  # read the motif as most sequences do
+            candidate = candidate._replace(matrix=candidate.matrix[::-1, ::-1].copy())
+            sites = sites._replace(strands=1 - sites.strands)
         if not verdict.repeat:
             self.taken |= covered(self.sequences, sites.positions, len(candidate.matrix))
         yield
         return replace(polisher.finding(candidate, sites), verdict=verdict)
 
     def judge(self, finding: Finding, level: float) -> Work[Verdict]:
-        """Score a motif by the sites that its own matrix picks, without letting it climb to a better one."""
+        """The verdict on a motif that was found by another method."""
         width, index = finding.motif.width, self.sequences.index
         starts = np.array(
             [self.sequences.offsets[index[site.sequence]] + site.start for site in finding.sites], np.int64
@@ -177,12 +185,12 @@ class Inquiry:
         for count in self.material.samples:
             polisher = self.polisher(self.material.visible(count))
             sites = math.ceil(len(starts) * polisher.letters / self.sequences.total_length)
-            lead = Lead(polisher.finish(polisher.from_matrix(matrix, sites or None), 0), polisher)
+            lead = Lead(_at_its_best(polisher, polisher.from_matrix(matrix, sites or None)), polisher)
             if lead.candidate.evidence > _DECISIVE:
                 break
         verdict = yield from self.verdict(lead, level)
-        if verdict.significant:  # flanks must be compared beyond the motif's full width
-            copies = self._repeat(Lead(polisher.climb(lead.candidate, 4), polisher)) == COPIES
+        if verdict.significant:
+            copies = self._repeat(lead) == COPIES
         else:
             strands = np.array([site.strand == "-" for site in finding.sites], np.int64)
             copies = verdict.p_value is not None and are_copies(
@@ -191,9 +199,18 @@ class Inquiry:
         return repeat_verdict(COPIES) if copies else verdict
 
 
-def _carried(lead: Lead, polisher: Polisher) -> Candidate:
+def _at_its_best(polisher: Polisher, candidate: Candidate) -> Candidate:
+    """A candidate polished as the search's own are, unless it would give up its sites and become another motif."""
+    plain = polisher.finish(candidate, 0)
+    polished = polisher.finish(polisher.mirrored(polisher.climb(plain, 4)))
+    reach = len(polished.matrix) // 2
+    kept = covered(polisher.sequences, polished.centres, 1, reach)[plain.centres]
+    return polished if polished.evidence > plain.evidence and kept.sum() > _SAME_MOTIF * len(kept) else plain
+
+
+def _carried(lead: Lead, sequences: SequenceSet) -> Candidate:
     """A candidate for other sequences, with as many sites a letter."""
-    growth = polisher.sequences.total_length / lead.polisher.sequences.total_length
+    growth = sequences.total_length / lead.polisher.sequences.total_length
     return lead.candidate._replace(sites=lead.candidate.sites * growth)
 
 

@@ -11,7 +11,8 @@ from motiflab.model import Codes, Ints, SequenceSet, name_some
 
 _FIRST_SAMPLE, _GROWTH = 20_000, 8
 _PIECE = 10_000
-_LONGEST_MOTIF = 30
+LONGEST_MOTIF = 30
+"""Unless a wider motif is asked for, stretches that are alike for well over this many letters are copies."""
 
 
 class Material:
@@ -32,7 +33,7 @@ class Material:
         periods = tandem_periods(self.pool)
         self.tandem = periods > 0
         self.without_tandems = without(self.pool, self.tandem)
-        copies = copied(self.without_tandems, max(_LONGEST_MOTIF, max_width))
+        copies = copied(self.without_tandems, max(LONGEST_MOTIF, max_width))
         self.hidden = self.tandem | copies
         if self.tandem.any():
             self.notes.append(f"Tandem repeats were set aside ({self._units(periods)}): {self._where(self.tandem)}.")

@@ -161,7 +161,8 @@ class Polisher:
         """The places that hold a site with a probability above `needed`, with their log-odds in nats."""
         hits, posterior, _, _ = self._expect(candidate)
         chosen = separate_peaks(hits.positions, posterior, len(candidate.matrix), needed)
-        return Hits(hits.positions[chosen], hits.strands[chosen], hits.scores[chosen])
+        strands = hits.strands[chosen] * (not candidate.palindrome)  # both fit a palindrome alike
+        return Hits(hits.positions[chosen], strands, hits.scores[chosen])
 
     def finding(self, candidate: Candidate, places: Hits | None = None) -> Finding:
         positions, strands, log_odds = places or self.sites(candidate)

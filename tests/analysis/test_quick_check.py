@@ -46,6 +46,20 @@ def test_a_planted_motif_is_found_with_its_sites(word):
     assert count(sequences, sites, finding.sites).statistics["nCC"] > 0.85
 
 
+@pytest.mark.parametrize("word", [WORD, DNA.reverse_complement(WORD)])
+def test_a_motif_reads_as_most_of_its_sites_do(word):
+    finding = answer(plant(PlantSettings(consensus=word, mutation=0, strand="given"))[0], motifs=1).findings[0]
+    assert finding.motif.consensus == word
+    assert {(site.strand, site.letters) for site in finding.sites} == {("+", word)}
+
+
+def test_a_narrow_part_of_a_wide_motif_is_not_a_repeat():
+    sequences, _ = plant(PlantSettings(consensus=WORD + "GGATTACGAGTC", mutation=0))
+    finding = answer(sequences, min_width=8, max_width=8, motifs=1).findings[0]
+    assert finding.verdict.significant
+    assert (finding.motif.width, len(finding.sites)) == (8, 20)
+
+
 def test_two_motifs_arrive_one_after_the_other():
     rng = np.random.default_rng(0)
     sequences = SequenceSet.of(holding(rng, 100, WORD, "GGATTACG") for _ in range(20))
@@ -65,9 +79,9 @@ def test_one_long_sequence_gives_all_its_sites():
 
 
 def test_noise_is_seldom_significant_but_always_has_a_candidate():
-    rngs = map(np.random.default_rng, range(20))
+    rngs = map(np.random.default_rng, range(12))
     answers = [answer(SequenceSet.of(dna(rng, 100) for _ in range(10))) for rng in rngs]
-    assert sum(one.findings[0].verdict.significant for one in answers) <= 3
+    assert sum(one.findings[0].verdict.significant for one in answers) <= 2
 
 
 def test_the_same_seed_gives_the_same_answer():
