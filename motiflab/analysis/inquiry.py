@@ -23,7 +23,8 @@ _ECHO = 0.7
 """The cosine with an earlier motif above which a candidate is that motif again."""
 _DOUBTFUL = 0.15
 """The least probability of a site that is hidden with its motif."""
-_SAME_MOTIF = 0.7
+_SAME_MOTIF = 0.6
+"""The share of its sites that a motif must keep, when it is polished, to count as the same motif."""
 _AROUND_COPIES = 40
 _SMOOTHING = 1e-3
 """Added to the probabilities of a matrix from elsewhere, which may hold zeros."""

@@ -154,7 +154,8 @@ class Polisher:
                 gained + placing + tcm_evidence(sites, self.count) - _COST_OF_TCM * (self.expected_model == "zoops")
             )
         evidence -= _COST_OF_PALINDROME * old.palindrome + _COST_OF_MISSING_SITE * max(0.0, 2 - sites)
-        centres = hits.positions[posterior > 0.4] + width // 2
+        likely = (posterior > 0.2) & (hits.strands == 0) if old.palindrome else posterior > 0.4
+        centres = hits.positions[likely] + width // 2
         return Candidate(evidence, matrix[start:end], old.site_model, sites, centres, old.palindrome)
 
     def sites(self, candidate: Candidate, needed: float = 0.5) -> Hits:

@@ -71,7 +71,8 @@ def tompa(folders):
     counts = defaultdict(list)
     for case in read_suite(folders[0]):
         best = find_motifs(case.sequences)[0]
-        for rule, kept in (("best candidate", True), ("p <= 0.05 only", best.verdict.significant)):
+        p_value = best.verdict.p_value or 1
+        for rule, kept in (("best candidate", True), *((f"p <= {cut}", p_value <= cut) for cut in (0.01, 0.05, 0.2))):
             for kind in (case.kind, "both"):
                 counts[rule, kind].append(count(case.sequences, case.sites, best.sites if kept else ()))
     for (rule, kind), some in sorted(counts.items()):
