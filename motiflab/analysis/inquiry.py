@@ -10,7 +10,7 @@ import numpy as np
 
 from motiflab.analysis.control import against_control
 from motiflab.analysis.material import LONGEST_MOTIF, Material, covered, without
-from motiflab.analysis.repeats import Mask, are_copies, is_periodic, tandem_periods
+from motiflab.analysis.repeats import Mask, are_copies, is_long_and_rare, is_periodic, tandem_periods
 from motiflab.analysis.tournament import Work, best_candidate
 from motiflab.analysis.verdict import Chance, too_little
 from motiflab.core.polish import Candidate, Polisher, agreements
@@ -40,6 +40,8 @@ class Lead(NamedTuple):
 
 
 class Inquiry:
+    """Holds what has been hidden so far, and the shuffled copies, which serve for every motif."""
+
     def __init__(
         self,
         sequences: SequenceSet,
@@ -61,9 +63,9 @@ class Inquiry:
     @cached_property
     def taken(self) -> Mask:
         """The flat positions of the sequences as given that lie in a tandem repeat or in a reported site."""
-        return (
-            self.material.tandem.copy() if self.material.pool is self.sequences else tandem_periods(self.sequences) > 0
-        )
+        if self.material.pool is self.sequences:
+            return self.material.tandem.copy()
+        return tandem_periods(self.sequences) > 0
 
     def polisher(self, sequences: SequenceSet) -> Polisher:
         return Polisher(sequences, self.both_strands, self.widths)
@@ -128,7 +130,9 @@ class Inquiry:
         unconfined.widths = (self.widths[0], max(self.widths[1], LONGEST_MOTIF))
         whole = unconfined.climb(lead.candidate, 4)
         positions, strands, _ = unconfined.sites(whole)
-        return COPIES if are_copies(self.material.without_tandems, positions, strands, len(whole.matrix)) else None
+        pool, width = self.material.without_tandems, len(whole.matrix)
+        copies = is_long_and_rare(pool, len(positions), width) or are_copies(pool, positions, strands, width)
+        return COPIES if copies else None
 
     def _consensus(self, lead: Lead) -> str:
         return Motif(self.sequences.alphabet, lead.candidate.matrix, lead.polisher.frequencies).consensus
@@ -138,9 +142,8 @@ class Inquiry:
         if len(lead.polisher.sequences) == len(self.material.pool):
             return lead
         polisher = self.polisher(self.material.visible())
-        return Lead(
-            polisher.finish(polisher.unmirrored(polisher.climb(_carried(lead, polisher.sequences), 2)), 0), polisher
-        )
+        candidate = polisher.unmirrored(polisher.climb(_carried(lead, polisher.sequences), 2))
+        return Lead(polisher.finish(candidate, 0), polisher)
 
     def hide(self, lead: Lead) -> None:
         """Keep a motif of the whole pool from being found again."""
@@ -176,10 +179,8 @@ class Inquiry:
 
     def judge(self, finding: Finding, level: float) -> Work[Verdict]:
         """The verdict on a motif that was found by another method."""
-        width, index = finding.motif.width, self.sequences.index
-        starts = np.array(
-            [self.sequences.offsets[index[site.sequence]] + site.start for site in finding.sites], np.int64
-        )
+        width, offsets, index = finding.motif.width, self.sequences.offsets, self.sequences.index
+        starts = np.array([offsets[index[site.sequence]] + site.start for site in finding.sites], np.int64)
         if is_periodic(finding.motif.consensus) or (len(starts) and self.taken[starts + width // 2].mean() >= 0.5):
             return repeat_verdict(LOW_COMPLEXITY)
         matrix = (finding.motif.matrix + _SMOOTHING) / (1 + _SMOOTHING * self.sequences.alphabet.size)
@@ -194,9 +195,8 @@ class Inquiry:
             copies = self._repeat(lead) == COPIES
         else:
             strands = np.array([site.strand == "-" for site in finding.sites], np.int64)
-            copies = verdict.p_value is not None and are_copies(
-                without(self.sequences, self.taken), starts, strands, width
-            )
+            given = without(self.sequences, self.taken)
+            copies = verdict.p_value is not None and are_copies(given, starts, strands, width)
         return repeat_verdict(COPIES) if copies else verdict
 
 

@@ -89,7 +89,11 @@ def _closing(findings: tuple[Finding, ...], real: int, most: int) -> str:
         return f"{_counted(real)}, as many as were asked for."
     if real:
         return f"{_counted(real)}. Nothing else stands out."
-    return f"{_counted(real)}. The best candidate is {findings[0].motif.consensus}."
+    verdict, consensus = findings[0].verdict, findings[0].motif.consensus
+    if verdict and verdict.p_value is None:
+        drawback = "it is a repeat" if verdict.repeat else "the sequences are too few or too short to judge it"
+        return f"The best candidate is {consensus}, but {drawback}."
+    return f"No significant motif. The best candidate is {consensus}."
 
 
 class _Meter:

@@ -23,7 +23,6 @@ _REACH, _DROP = 200, 8.0
 """An alignment is extended at most this far backwards, and until its score has dropped this much."""
 _FLANK, _FLANK_SCORE, _SITES_COMPARED = 40, 5.0, 40
 _RARE_WIDTH, _RARE_SITES, _RARE_SHARE = 18, 4, 0.35
-"""A stretch this long that only so few sequences share is more often a piece of a transposon than a motif."""
 
 
 def _pair_scores(frequencies: Floats, identity: float) -> Floats:
@@ -152,16 +151,20 @@ def is_periodic(consensus: str) -> bool:
     return False
 
 
+def is_long_and_rare(sequences: SequenceSet, sites: int, width: int) -> bool:
+    """Whether a stretch is so long, and in so few sequences, that it is likelier a piece of a transposon."""
+    rare = 2 <= sites <= min(_RARE_SITES, _RARE_SHARE * len(sequences))
+    return sequences.alphabet.nucleic and rare and width >= _RARE_WIDTH
+
+
 def are_copies(sequences: SequenceSet, positions: Ints, strands: Ints, width: int) -> bool:
-    """Whether sites lie in copies of a longer element: most have flanks like another's, or they are long and rare.
+    """Whether sites lie in copies of a longer element: whether most have flanks like another's.
 
     In proteins, a likeness that goes on past the motif is a family's, and is no fault.
     """
     count = len(positions)
     if count < 2 or not sequences.alphabet.nucleic:
         return False
-    if width >= _RARE_WIDTH and count <= min(_RARE_SITES, _RARE_SHARE * len(sequences)):
-        return True
     some = slice(None, None, math.ceil(count / _SITES_COMPARED))
     places = positions[some, None] + np.arange(-_FLANK, width + _FLANK)
     letters = sequences.codes[places.clip(-1, len(sequences.codes) - 1)]

@@ -1,7 +1,7 @@
 """The search for one motif: many starts climb a little, and the best of them climb further."""
 
 from collections.abc import Generator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,13 +13,18 @@ T = TypeVar("T")
 Work = Generator[None, None, T]
 """A computation that pauses now and then, so that whoever drives it can show progress or stop."""
 
-_WORDS_A_SHAPE = 5
-_SEEDS = 60
-_HEATS = ((24, 2), (8, 3), (3, 5))
-"""How many candidates enter each heat, and the rounds of EM that each gets there."""
-_FINALISTS = 2
+
+class _Plan(NamedTuple):
+    words_a_shape: int
+    seeds: int
+    heats: tuple[tuple[int, int], ...]
+    """How many candidates enter each heat, and the rounds of EM that each gets there."""
+    finalists: int
+
+
+_USUAL, _THRIFTY = _Plan(5, 60, ((24, 2), (8, 3), (3, 5)), 2), _Plan(3, 30, ((12, 2), (4, 3), (2, 5)), 1)
 _LARGE = 15_000
-"""In more letters than this, word counts are a better guide, so that half as many candidates will do."""
+"""In more letters than this, word counts are a better guide, so that fewer candidates will do."""
 _SAME_SITES = 0.6
 
 
@@ -34,25 +39,25 @@ def finished(work: Generator[object, None, T]) -> T:
 
 def best_candidate(polisher: Polisher) -> Work[Candidate | None]:
     """The motif with the most evidence that the search finds, or None if there is no room for a site."""
-    thrift = 1 + (polisher.letters > _LARGE)
+    plan = _THRIFTY if polisher.letters > _LARGE else _USUAL
     wanted = shapes(polisher.sequences.alphabet.nucleic, polisher.widths[1])
     words = []
-    for some in seeds(polisher.haystack, wanted, _WORDS_A_SHAPE - 2 * (thrift - 1), polisher.expected_model == "zoops"):
+    for some in seeds(polisher.haystack, wanted, plan.words_a_shape, polisher.expected_model == "zoops"):
         words += some
         yield
     words.sort(key=lambda word: -word.surprise)
-    field = [polisher.from_sites(word.occurrences, word.width) for word in words[: _SEEDS // thrift]]
+    field = [polisher.from_sites(word.occurrences, word.width) for word in words[: plan.seeds]]
     if not field:  # no word occurs twice
         first = window_starts(polisher.sequences, polisher.widths[0])[:1]
         if not len(first):
             return None
         field = [polisher.from_sites(Hits(first, np.zeros(1, np.int64), np.zeros(1)), polisher.widths[0])]
-    for places, rounds in _HEATS:
-        entrants, field = _best_distinct(field, -(-places // thrift)), []
+    for places, rounds in plan.heats:
+        entrants, field = _best_distinct(field, places), []
         for candidate in entrants:
             field.append(polisher.mirrored(polisher.climb(candidate, rounds)))
             yield
-    finalists = map(polisher.unmirrored, _best_distinct(field, _FINALISTS // thrift))
+    finalists = map(polisher.unmirrored, _best_distinct(field, plan.finalists))
     return max(map(polisher.finish, finalists), key=lambda candidate: candidate.evidence)
 
 
