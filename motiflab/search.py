@@ -1,11 +1,12 @@
 """Run any motif finder to its end, and have the common verdict passed on what it found."""
 
 import shlex
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from motiflab.formats import parse_sequences
 from motiflab.methods import METHODS, Method, method_named
-from motiflab.model import FinderSettings, Guess, InputError, Progress, Result, SequenceSet, last
+from motiflab.model import FinderSettings, Guess, InputError, Result, SequenceSet, last
 from motiflab.model.limits import check_searchable
 
 
@@ -35,8 +36,11 @@ def _as_set(sequences: SequenceSet | str | Iterable[str]) -> SequenceSet:
 
 def steps(
     method: Method, sequences: SequenceSet, settings: FinderSettings, control: SequenceSet | None = None
-) -> Generator[Guess | Progress, None, None]:
-    """The method's snapshots. Only the quick check searches with the control; other methods meet it in the verdict."""
+) -> Iterator[Any]:
+    """The method's snapshots and its `Progress`.
+
+    Only the quick check searches with the control. The other methods meet it in the verdict.
+    """
     check_searchable(sequences)
     if control is not None:
         check_searchable(control)

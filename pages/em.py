@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from motiflab.em import EmSettings, EmStep
+from motiflab.em import EmSettings
 from motiflab.methods import METHODS
 from motiflab.plots.curves import curves_figure
 from motiflab.search import steps
@@ -42,7 +42,7 @@ current = player.playback(
 )
 step = player.show_player(current, em_views.show_pictures) if current else None
 
-if current and isinstance(step, EmStep):
+if current and step:
     settings = current.settings
     if step.done and settings.restarts == 1:
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from motiflab.core.examples import EXAMPLES, load_example, planted
+from motiflab.core.examples import EXAMPLES, PLANT, load_example, planted
 from motiflab.core.planting import PlantSettings
 from motiflab.formats import write_fasta
 from motiflab.plots.svg import shorten
@@ -43,7 +43,7 @@ with widgets.tabs("source", SOURCES) as source:
     elif source == "logo":
         show_logo_maker()
     else:
-        recipe = widgets.settings_form(PlantSettings, prefix="plant.", in_link=False)
+        recipe = widgets.settings_form(PlantSettings, prefix=PLANT, in_link=False)
         if st.button("Plant it", type="primary"):
             picker.use(planted(recipe))
             st.rerun()

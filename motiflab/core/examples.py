@@ -9,6 +9,9 @@ from motiflab.formats import parse_bed, read_sequences
 from motiflab.model import InputError, SequenceSet, Site
 from motiflab.resources import DATA_DIR
 
+PLANT = "plant."
+"""In a recipe, this stands before the name of each setting of planted data."""
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -113,7 +116,14 @@ def planted(settings: PlantSettings) -> Dataset:
         f"Random sequences, {len(sites):,} of which hold a copy of the consensus with each letter changed "
         f"with probability {settings.mutation:g}."
     )
-    recipe = {"example": "planted"} | {f"plant.{name}": value for name, value in settings.changed().items()}
+    recipe = {"example": "planted"} | {PLANT + name: value for name, value in settings.changed().items()}
     answer, known = (settings.consensus, {"planted": sites}) if sites else ("there is no motif", {})
     hints = {"width": min(len(settings.consensus), 60), "strand": None}
     return Dataset("Planted motif", sequences, about, answer, known, hints, recipe)
+
+
+def from_recipe(values: Mapping[str, str]) -> Dataset:
+    """Make a dataset again from its recipe. Other names in `values` are passed over."""
+    if values["example"] != "planted":
+        return load_example(values["example"])
+    return planted(PlantSettings.parse({name[len(PLANT) :]: values[name] for name in values if name.startswith(PLANT)}))

@@ -7,6 +7,7 @@ import html
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 INK = "currentColor"
 BLUE, ORANGE, GREEN, VERMILION, PINK, SKY = "#1F83C9", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
@@ -45,7 +46,7 @@ class Canvas:
     def circle(self, x: float, y: float, radius: float, fill: str = INK, **style: object) -> None:
         self.parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}"{_attributes(style)}/>')
 
-    def line(self, points: Iterable[tuple[float, float]], stroke: str = INK, **style: object) -> None:
+    def line(self, points: Iterable[tuple[float, float]], stroke: str = INK, **style: Any) -> None:
         self.path("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points), stroke=stroke, **style)
 
     def path(self, data: str, fill: str = "none", **style: object) -> None:

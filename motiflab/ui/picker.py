@@ -5,14 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 import streamlit as st
 
 from motiflab.analysis.assessment import Counts, count
-from motiflab.core.examples import EXAMPLES, Dataset, load_example, planted
-from motiflab.core.planting import PlantSettings
+from motiflab.core.examples import EXAMPLES, PLANT, Dataset, from_recipe, load_example
 from motiflab.model import InputError, Site
 from motiflab.model.settings import Spec
 from motiflab.ui import link, widgets
 from motiflab.ui.display import plain
 
-_DEFAULT, _OWN, _PLANT = "crp", "own", "plant."
+_DEFAULT, _OWN = "crp", "own"
 _REVEAL = Spec(False, "Reveal the known answer", "Show the true motif and sites, and score each guess against them.")
 
 
@@ -31,24 +30,20 @@ def use(new: Dataset, keep: Collection[str] = ()) -> None:
 
 def in_recipe(name: str) -> bool:
     """Whether this part of a link says which sequences to load."""
-    return name == "example" or name.startswith(_PLANT)
+    return name == "example" or name.startswith(PLANT)
 
 
 def open_link(values: Mapping[str, str]) -> None:
     """Load the sequences that a link names."""
-    recipe = {name.removeprefix(_PLANT): text for name, text in values.items() if name.startswith(_PLANT)}
-    example = values.get("example")
-    try:
-        if example == "planted":
-            settings = PlantSettings.parse(recipe)
-            use(planted(settings), keep=values)
-            link.kept("sequences").update({_PLANT + name: text for name, text in settings.changed().items()})
-        elif example == _OWN:
-            link.notify("This link was made with someone's own sequences, which links never hold. An example is shown.")
-        elif example is not None:
-            use(load_example(example), keep=values)
-    except InputError as error:
-        link.notify(f"The link's sequences cannot be made. {error} The default example is shown.")
+    if values.get("example") == _OWN:
+        link.notify("This link was made with someone's own sequences, which links never hold. An example is shown.")
+    elif "example" in values:
+        try:
+            use(from_recipe(values), keep=values)
+        except InputError as error:
+            link.notify(f"The link's sequences cannot be made. {error} The default example is shown.")
+            return
+        link.kept("sequences").update({name: text for name, text in values.items() if name.startswith(PLANT)})
 
 
 def show_picker() -> None:
@@ -63,12 +58,13 @@ def show_picker() -> None:
     options = {name: other.title for name, other in others.items()} | options
 
     def change() -> None:
-        name = st.session_state[key]
+        name = st.session_state["picker"]
         use(others[name] if name in others else load_example(name))
 
-    key = f"picker.{current.sequences.digest[:12]}"
-    st.session_state[key] = chosen
-    st.selectbox("Sequences", list(options), key=key, format_func=options.__getitem__, on_change=change)
+    widgets.show_in("picker", chosen)
+    st.selectbox(
+        "Sequences", list(options), list(options).index(chosen), options.__getitem__, "picker", on_change=change
+    )
     private = " They stay in this session, and a link to this screen does not hold them." * (current.recipe is None)
     st.caption(f"{current.sequences.describe()}.{private}")
     if link.page() != "sequences":

@@ -198,12 +198,12 @@ def _buttons(run: Run[Any]) -> None:
 
 def _slider(run: Run[Any]) -> None:
     key = f"player.history.{link.page()}"
-    if st.session_state.get(key) != run.position:
-        st.session_state[key] = run.position
+    widgets.show_in(key, run.position)
     st.slider(
         "History",
         run.first,
         max(run.count - 1, run.first + 1),
+        run.position,
         key=key,
         format="step %d",
         on_change=lambda: run.seek(st.session_state[key]),

@@ -35,7 +35,7 @@ def _warm_up() -> None:
         find_motifs(sequences, name)
     learn_fsm(["AAGG", "CCTT"], ["AATT"])
     for name in ("ctm-ga", "stat-ga"):
-        find_motifs(sequences, name, generations=1)
+        find_motifs(sequences, name, generations=10, population=10)
     gc.collect()
     gc.freeze()  # later collections then skip the libraries' many objects
 

@@ -24,36 +24,41 @@ def _bound(name: str, spec: Spec, in_link: bool = True) -> tuple[Any, str]:
     return value, f"{link.page()}.{name}"
 
 
+def show_in(key: str, value: object) -> None:
+    """Have a widget show a value. Pass the value as its default too, for a browser that is still loading the widget.
+
+    Nothing is sent if it shows the value already, since that could undo a change that is on its way to the server.
+    """
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+
 def widget(name: str, spec: Spec, *, menu: bool = False, in_link: bool = True, **options: Any) -> Any:
     """The widget that suits a setting. Turn `in_link` off for anything taken from a user's own sequences.
 
     Labels of choices are Markdown unless `menu` is on. The options go to Streamlit.
     """
     value, key = _bound(name, spec, in_link)
-    shown, values = AUTO if value is None and spec.choices else value, link.home_of(name)
-    if key not in st.session_state or st.session_state[key] != shown:
-        st.session_state[key] = shown
-    options |= {
-        "key": key,
-        "help": spec.help or None,
-        "on_change": lambda: values.update({name: st.session_state[key]}),
-    }
+    shown: Any = AUTO if value is None and spec.choices else value
+    values = link.home_of(name)
+    show_in(key, shown)
+    options |= {"key": key, "help": spec.help or None}
+    options["on_change"] = lambda: values.update({name: st.session_state[key]})
     if spec.choices is not None:
         labels = ({AUTO: "Auto"} if spec.default is None else {}) | dict(spec.choices)
+        options["format_func"] = labels.__getitem__
         if menu or len(labels) > _MOST_SEGMENTS:
-            st.selectbox(spec.label, list(labels), format_func=labels.__getitem__, **options)
+            st.selectbox(spec.label, list(labels), list(labels).index(shown), **options)
         else:
-            st.segmented_control(spec.label, list(labels), format_func=labels.__getitem__, required=True, **options)
+            st.segmented_control(spec.label, list(labels), default=shown, required=True, **options)
     elif spec.low is not None:
         whole = isinstance(spec.low, int)
-        step = spec.step or (1 if whole else 0.05)
-        if spec.default is None:
-            options |= {"value": None, "placeholder": AUTO}
-        st.number_input(spec.label, spec.low, spec.high, step=step, format="%d" if whole else "%g", **options)
+        options |= {"step": spec.step or (1 if whole else 0.05), "format": "%d" if whole else "%g", "placeholder": AUTO}
+        st.number_input(spec.label, spec.low, spec.high, None if spec.default is None else shown, **options)
     elif isinstance(spec.default, bool):
-        st.toggle(spec.label, **options)
+        st.toggle(spec.label, shown, **options)
     else:
-        st.text_input(spec.label, max_chars=200, **options)
+        st.text_input(spec.label, shown, max_chars=200, **options)
     return value
 
 
@@ -69,12 +74,12 @@ def several(name: str, label: str, choices: Mapping[str, str], default: Sequence
         link.notify(f"The setting {name} must list some of {', '.join(choices)}. The default is used.")
         text = link.kept()[name] = ",".join(default)
     chosen, values = [item for item in choices if item in text.split(",")], link.kept()
-    if set(st.session_state.get(key, [None])) != set(chosen):
-        st.session_state[key] = chosen
+    show_in(key, chosen)
     st.pills(
         label,
         list(choices),
         selection_mode="multi",
+        default=chosen,
         format_func=choices.__getitem__,
         key=key,
         on_change=lambda: values.update({name: ",".join(st.session_state[key])}),
@@ -87,8 +92,7 @@ def tabs(name: str, labels: Mapping[str, str]) -> Iterator[str]:
     """Enter the open tab and give its name, so that only that one is computed."""
     value, key = _bound(name, Spec(next(iter(labels)), name, "", choices=labels))
     names, values = {label: name for name, label in labels.items()}, link.kept()
-    if st.session_state.get(key) != labels[value]:
-        st.session_state[key] = labels[value]
+    show_in(key, labels[value])
     containers = st.tabs(list(names), key=key, on_change=lambda: values.update({name: names[st.session_state[key]]}))
     with containers[list(labels).index(value)]:
         yield value

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 90_000
+PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
 
