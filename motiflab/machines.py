@@ -14,10 +14,11 @@ from motiflab.fsm.settings import MAX_POSITIVES, FsmSettings
 from motiflab.fsm.words import Words, from_lists, from_sites
 from motiflab.methods import METHODS
 from motiflab.model import InputError, Ints, Progress, SequenceSet, last, name_some
+from motiflab.model.limits import MAX_SEARCH_LETTERS, check_searchable
 
 FSM_EXPORTS: dict[str, Callable[[Learned], str]] = {"text": to_text, "json": to_json, "dot": to_dot}
 
-_FEWEST_READS, _LONGEST_READ = 200, 60
+_FEWEST_READS, _LONGEST_READ = 1000, 60
 _LONGEST_BARE_WORD = 16
 _REPEATED = 5
 _NOT_FOR_LISTS = ("length", "positives", "source", "seed_word", "radius", "core", "min_count", "max_count", "set_aside")
@@ -78,7 +79,7 @@ def fsm_seconds(
     if negatives is not None:
         before, positives, length = 5e-5 * len(negatives), len(sequences), int(sequences.lengths.max())
     elif (settings.source or _guess_source(sequences, counts)) == "pool":
-        before, positives, length = 5e-8 * sequences.total_length, settings.positives, settings.length or 13
+        before, positives, length = 1.5e-7 * sequences.total_length, settings.positives or 60, settings.length or 13
     else:
         before = METHODS["auto"].seconds(sequences, METHODS["auto"].settings(motifs=1))
         positives, length = len(sequences), settings.length or 13
@@ -103,16 +104,18 @@ def _checked_counts(counts: Sequence[int] | Ints | None, sequences: SequenceSet)
 
 
 def _guess_source(sequences: SequenceSet, counts: Ints | None) -> str | None:
-    """ "pool" or "sites", or None for a bare list of words."""
+    """A value of the setting `source`, or None for a bare list of words."""
     if counts is not None or (len(sequences) >= _FEWEST_READS and np.median(sequences.lengths) <= _LONGEST_READ):
         return "pool"
     if sequences.lengths.max() > _LONGEST_BARE_WORD:
-        return "sites"
+        too_many_to_search = len(sequences) >= _FEWEST_READS and sequences.total_length > MAX_SEARCH_LETTERS
+        return "pool" if too_many_to_search else "sites"
     repeats = np.unique(sequences.texts, return_counts=True)[1]
     return "pool" if repeats.min() == 1 and repeats.max() >= _REPEATED else None
 
 
 def _from_best_motif(sequences: SequenceSet, settings: FsmSettings) -> Generator[Progress, None, Words]:
+    check_searchable(sequences)
     method = METHODS["auto"]
     for step in method.run(sequences, method.settings(width=settings.length, motifs=1, seed=settings.seed)):
         yield Progress(step.fraction if isinstance(step, Progress) else 1.0, "Looking for the best motif's sites")

@@ -42,16 +42,16 @@ VIEWS = {
 FRAGMENT = Spec("", "Try a fragment", "Type a word and press Enter to see its path through the finished machine.")
 THE_END = 10**6
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("State machine: merge what behaves alike", anchor=False)
-    if st.button("Paste or upload words", icon=":material/upload:"):
-        machine_words.ask_for_words()
+st.title("State machine: merge what behaves alike", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
     choice = machine_words.choose()
+    if st.button("Own words", icon=":material/upload:", help="Paste or upload two lists, a pool of reads or a table."):
+        machine_words.ask_for_words()
     sequences, negatives, counts = choice.material.sequences, choice.material.negatives, choice.material.counts
     typed = widgets.widget("fragment", FRAGMENT, in_link=not choice.private, width=170)
     hidden = unused_settings(negatives)
-    asked = widgets.settings_form(FsmSettings, choice.material.hints, hidden, in_link=not choice.private)
+    with st.container(width=430):
+        asked = widgets.settings_form(FsmSettings, choice.material.hints, hidden, in_link=not choice.private)
 
 seconds = fsm_seconds(sequences, negatives, counts, asked)
 current = player.playback(choice.identity, asked, lambda: fsm_steps(sequences, negatives, counts, asked), seconds)
@@ -65,6 +65,8 @@ if current:
         st.button(
             "Skip to the finished machine", icon=":material/last_page:", on_click=current.run.seek, args=[THE_END]
         )
+    if isinstance(step, Learned):
+        machine_views.show_downloads(step)
     if step:
         with widgets.tabs("view", VIEWS) as view:
             if view == "how":
@@ -85,6 +87,4 @@ if current:
                 machine_views.show_restarts(step)
             else:
                 machine_views.show_graphviz(step, typed)
-        if isinstance(step, Learned):
-            machine_views.show_downloads(step)
         show_notes(step.notes if isinstance(step, Learned) else step.words.notes)

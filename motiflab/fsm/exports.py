@@ -36,19 +36,22 @@ def arrows(edges: Iterable[Edge], traffic: Mapping[Edge, int], total: int) -> li
     return [Arrow(*ends, letters[ends], reads[ends] / max(total, 1)) for ends in letters]
 
 
-def accepted_fragments(learned: Learned) -> list[tuple[str, int, str]]:
-    """Up to `MAX_LISTED` accepted words, each with its count and its role, the most frequent first."""
+def accepted_fragments(learned: Learned) -> list[tuple[str, int | None, str]]:
+    """Up to `MAX_LISTED` accepted words, each with its count and its role, the most frequent first.
+
+    A word that is not among those counted has no count. A pool may still hold it, beyond the radius.
+    """
     words, machine = learned.words, learned.machine
     known = list(words.counts)
     listed = dict.fromkeys(word for word, accepted in zip(known, machine.accepted(known), strict=True) if accepted)
     listed |= dict.fromkeys(islice(machine.words(), MAX_LISTED))
-    rows = [(word, words.counts.get(word, 0), words.role(word)) for word in listed]
-    return sorted(rows, key=lambda row: -row[1])[:MAX_LISTED]
+    rows = [(word, words.counts.get(word), words.role(word)) for word in listed]
+    return sorted(rows, key=lambda row: -(row[1] or 0))[:MAX_LISTED]
 
 
 def to_fragments(learned: Learned) -> str:
     return "".join(
-        f"{word}\t{count}\t{role}\n"
+        f"{word}\t{'' if count is None else count}\t{role}\n"
         for word, count, role in [("fragment", "count", "role"), *accepted_fragments(learned)]
     )
 
@@ -92,7 +95,7 @@ def to_text(learned: Learned) -> str:
         "",
         f"It accepts {'at least ' * (len(rows) == MAX_LISTED)}{plural(len(rows), 'fragment')}. The most frequent:",
     ]
-    lines += [f"  {word}  {count:>9,}  {role}" for word, count, role in rows[:10]]
+    lines += [f"  {word}  {'' if count is None else format(count, ','):>9}  {role}" for word, count, role in rows[:10]]
     return "\n".join([*lines, *([""] if learned.notes else []), *(f"Note: {note}" for note in learned.notes)]) + "\n"
 
 

@@ -66,13 +66,12 @@ class Contest:
 
 def disagreements(machine: Machine, pwm: Pwm, words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The words that only the machine accepts, and those that only the PWM accepts."""
-    by_machine, by_pwm, listed = machine.accepted(words), pwm.margins(words) >= 0, np.array(words, object)
+    by_machine, by_pwm, listed = machine.accepted(words), pwm.scores(words) >= pwm.threshold, np.array(words, object)
     return list(listed[by_machine & ~by_pwm]), list(listed[by_pwm & ~by_machine])
 
 
-def _contest(is_positive: Flags, accepted: Flags, scores: Mapping[str, Floats]) -> Contest:
-    """Scores are counted from the PWM's threshold."""
-    passes = next(iter(scores.values())) >= 0
+def _contest(is_positive: Flags, accepted: Flags, passes: Flags, scores: Mapping[str, Floats]) -> Contest:
+    """`accepted` are the machine's verdicts, and `passes` the PWM's."""
     return Contest(
         positives=int(is_positive.sum()),
         negatives=int((~is_positive).sum()),
@@ -92,8 +91,9 @@ def on_training_positives(words: Words, machine: Machine) -> Contest:
         frequent = [word for word, count in words.counts.items() if count > words.cuts.most_for_negative][:_WIDER_PWM]
         if len(frequent) > len(words.positives):
             members = {f"PWM of the top {len(group)}": tuple(group) for group in (words.positives, frequent)}
-    scores = {name: Pwm.of(words, group).margins(tested) for name, group in members.items()}
-    return _contest(np.arange(len(tested)) < len(words.positives), machine.accepted(tested), scores)
+    scores = {name: Pwm.of(words, group).scores(tested) for name, group in members.items()}
+    is_positive, own = np.arange(len(tested)) < len(words.positives), next(iter(scores.values()))
+    return _contest(is_positive, machine.accepted(tested), own >= own[is_positive].min(), scores)
 
 
 def folds_for(words: Words, settings: FsmSettings) -> int:
@@ -107,7 +107,7 @@ def cross_validate(words: Words, settings: FsmSettings, rng: np.random.Generator
     folds, negatives = folds_for(words, settings), np.array((*words.negatives, *words.set_aside), object)
     positives, negatives = np.array(words.positives, object), rng.permutation(negatives)
     positive_folds, negative_folds = rng.permutation(len(positives)) % folds, np.arange(len(negatives)) % folds
-    is_positive, accepted, scores = [], [], []
+    outcomes = []
     for fold in range(folds):
         progress = Progress(fold / folds, f"Cross-validation: learning without part {fold + 1} of {folds}")
         known = replace(
@@ -122,7 +122,8 @@ def cross_validate(words: Words, settings: FsmSettings, rng: np.random.Generator
                 attempts.append(step)
             yield progress
         tested = (*positives[positive_folds == fold], *negatives[negative_folds == fold])
-        is_positive.append(np.arange(len(tested)) < (positive_folds == fold).sum())
-        accepted.append(best_of(attempts).machine.accepted(tested))
-        scores.append(Pwm.of(known, known.positives).margins(tested))
-    return _contest(np.concatenate(is_positive), np.concatenate(accepted), {"PWM": np.concatenate(scores)})
+        is_positive, pwm = np.arange(len(tested)) < (positive_folds == fold).sum(), Pwm.of(known, known.positives)
+        scores = pwm.scores(tested)
+        outcomes.append((is_positive, best_of(attempts).machine.accepted(tested), scores >= pwm.threshold, scores))
+    is_positive, accepted, passes, scores = map(np.concatenate, zip(*outcomes, strict=True))
+    return _contest(is_positive, accepted, passes, {"PWM": scores})

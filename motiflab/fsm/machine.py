@@ -46,10 +46,6 @@ class Machine:
             outgoing[edge.source].append(edge)
         return outgoing
 
-    @cached_property
-    def is_deterministic(self) -> bool:
-        return len(self.starts) == 1 and len({edge[:2] for edge in self.edges}) == len(self.edges)
-
     def walk(self, word: str) -> tuple[bool, tuple[Edge, ...]]:
         """Whether the word is accepted, and its path: an accepting one, or else one that gets furthest."""
         paths: dict[int, tuple[Edge, ...]] = dict.fromkeys(self.starts, ())
@@ -65,22 +61,18 @@ class Machine:
         return self.walk(word)[0]
 
     def accepted(self, words: Sequence[str] | NDArray[np.bytes_]) -> Flags:
-        """Which of many words are accepted. All of them walk together, and each state holds those that are in it."""
+        """Which of many words are accepted. All of them walk together, and each state flags those that are in it."""
         letters = np.asarray(words, "S").reshape(-1, 1).view(np.uint8)  # shorter words are padded with zeros
         verdicts = np.zeros(len(words), bool)
-        members = dict.fromkeys(self.starts, np.arange(len(words)))
-        for column in (*letters.T, np.zeros(len(words), np.uint8)):
-            arrivals = defaultdict(list)
+        members = dict.fromkeys(self.starts, ~verdicts)
+        for column in (*letters.T.copy(), np.zeros(len(words), np.uint8)):
+            arrivals: dict[int, Flags] = defaultdict(lambda: np.zeros(len(words), bool))
             for state, present in members.items():
-                upcoming = column[present]
                 if state in self.accepting:
-                    verdicts[present[upcoming == 0]] = True
+                    verdicts |= present & (column == 0)
                 for edge in self.outgoing[state]:
-                    if len(movers := present[upcoming == ord(edge.letter)]):
-                        arrivals[edge.target].append(movers)
-            members = {state: np.concatenate(groups) for state, groups in arrivals.items()}
-            if not self.is_deterministic:  # a word may arrive by several paths
-                members = {state: np.unique(present) for state, present in members.items()}
+                    arrivals[edge.target] |= present & (column == ord(edge.letter))
+            members = {state: present for state, present in arrivals.items() if present.any()}
         return verdicts
 
     def words(self) -> Iterator[str]:

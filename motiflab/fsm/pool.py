@@ -20,7 +20,9 @@ Tally = tuple[Packed, NDArray[np.integer[Any]]]
 """Distinct words in order, and the count of each."""
 
 _LETTERS_PER_CHUNK = 1_000_000
-_PAPER_LENGTH = 13
+_PAPER_LENGTH, _PAPER_POSITIVES = 13, 60
+_CLEAR_LEAD = 5
+"""How many times more often than a negative a positive should have been seen."""
 _FEW_NEGATIVES = 20
 _ENOUGH_NEGATIVES = 1000
 
@@ -90,16 +92,17 @@ def from_pool(
     aside = min(math.ceil(settings.set_aside * len(rare)), len(rare) - 1)
     cuts = Cuts(most, int(seen[n_positives - 1]))
     whole = f"A pool of {plural(len(reads), 'read')}" if counts is None else f"A table of {plural(len(reads), 'word')}"
+    near = f" within {plural(radius, 'letter')} of {seed}" * (radius < packing.length)
     origin = (
-        f"{whole}: {len(words):,} different {packing.length}-mers lie within {plural(radius, 'letter')} of {seed}"
-        f"{f' and share its {settings.core.upper()}' if core else ''}. The top {n_positives}, seen at least "
+        f"{whole} gives {len(words):,} different {packing.length}-mers{near}"
+        f"{f', with the core {settings.core.upper()}' if core else ''}. The top {n_positives}, seen at least "
         f"{cuts.least_for_positive:,} times, are positives, and the {len(rare):,} seen "
         f"{'once' if most == 1 else f'at most {most:,} times'} are negatives, of which {aside:,} are set aside."
     )
     notes = list(reads.notes)
     if short := int((reads.lengths < packing.length).sum()):
         notes.append(f"Left out, for having fewer than {packing.length} letters: {plural(short, 'sequence')}.")
-    if cuts.least_for_positive < 5 * max(most, 1):
+    if cuts.least_for_positive < _CLEAR_LEAD * max(most, 1):
         notes.append("The positives are hardly more frequent than the negatives, so the machine may describe chance.")
     return Words(
         "pool",
@@ -226,4 +229,6 @@ def _cuts(words: list[str], seen: Ints, settings: FsmSettings) -> tuple[int, int
             f"{frequent:,} fragments were seen at least {least:,} times, and the limit is {MAX_POSITIVES} positives. "
             "Raise the least count of a positive."
         )
-    return (frequent if settings.min_count else min(frequent, settings.positives)), most
+    clear = int((seen >= _CLEAR_LEAD * max(most, 1)).sum())
+    wanted = settings.positives or min(_PAPER_POSITIVES, clear or frequent)
+    return (frequent if settings.min_count else min(frequent, wanted)), most

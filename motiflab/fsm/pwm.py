@@ -38,10 +38,6 @@ class Pwm:
         pwm = cls(motif, np.log2(matrix * size)[solid | ~inner])
         return replace(pwm, threshold=float(pwm.scores(words.positives).min()))
 
-    def margins(self, words: Sequence[str]) -> Floats:
-        """Scores counted from the threshold, so that the PWM accepts a word at 0 or more."""
-        return self.scores(words) - self.threshold
-
     def scores(self, words: Sequence[str]) -> Floats:
         """Each word's log-odds at its best offset. Letters beyond the matrix, and ambiguous ones, score 0."""
         scores = np.zeros(len(words))

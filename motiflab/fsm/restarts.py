@@ -53,8 +53,8 @@ def plan(words: Words, settings: FsmSettings) -> tuple[int, int]:
 
 
 def _ways(words: Words) -> int:
-    """The most ways in which a negative can take its gaps."""
-    return max(1, *(math.comb(words.frame.width, length) for length in set(map(len, words.negatives))))
+    """The most ways in which a word can take its gaps."""
+    return max(1, *(math.comb(words.frame.width, length) for length in words.lengths))
 
 
 def seconds_to_learn(letters: int, settings: FsmSettings) -> float:

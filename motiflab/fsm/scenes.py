@@ -65,11 +65,10 @@ class Narrator:
         pairs = cascade(automaton, merge) if plain.depths else []
         depth = int(automaton.depths[merge.first])
         first, second = self._prefix(automaton, merge.first), self._prefix(automaton, merge.second)
-        more = f", and the cascade joins {plural(merge.evidence - 1, 'more pair')}" * (merge.evidence > 1)
         yield replace(
             plain,
-            sentence=f"Round {self.number}: the states after {first} and {second} merge{more}. Its evidence, "
-            f"{plural(merge.evidence, 'state')} removed of {len(automaton):,}, is the most of any pair.",
+            sentence=f"Round {self.number}: the states after {first} and {second} merge. That removes "
+            f"{plural(merge.evidence, 'state')}, the most evidence of any pair.",
             merge_depth=depth,
             joined=tuple(pair for pair in pairs if pair[0] in plain.depths and pair[1] in plain.depths),
         )

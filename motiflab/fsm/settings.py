@@ -22,20 +22,20 @@ class FsmSettings(Settings):
         high=MAX_LENGTH,
         main=True,
     )
-    positives: int = setting(
-        60,
+    positives: int | None = setting(
+        None,
         "Positives",
-        "How many of a pool's most frequent fragments the machine must accept. The paper had 60.",
+        "How many of a pool's most frequent fragments the machine must accept. On auto it is the paper's 60, "
+        "less those that are hardly more frequent than a negative.",
         low=1,
         high=MAX_POSITIVES,
-        main=True,
     )
     seed: int = seed_setting()
     source: str | None = setting(
         None,
         "Read the sequences as",
         "A pool has its fragments counted. Ordinary sequences are searched for a motif first. On auto, a table of "
-        "counts or at least 200 short reads are a pool.",
+        "counts or at least 1,000 short reads are a pool.",
         choices={"pool": "A pool of reads", "sites": "Ordinary sequences"},
     )
     seed_word: str = setting(

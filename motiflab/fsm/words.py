@@ -43,9 +43,12 @@ class Words:
     notes: tuple[str, ...] = ()
 
     @cached_property
+    def lengths(self) -> set[int]:
+        return {*map(len, self.positives), *map(len, self.negatives)}
+
+    @cached_property
     def frame(self) -> Frame:
-        shortest = min(map(len, (*self.positives, *self.negatives)))
-        return Frame.around(self.alphabet, self.positives, shortest + self.max_gaps)
+        return Frame.around(self.alphabet, self.positives, min(self.lengths) + self.max_gaps)
 
     @cached_property
     def aligned(self) -> Codes:
@@ -158,7 +161,7 @@ def from_sites(sequences: SequenceSet, finding: Finding, settings: FsmSettings, 
     notes.append("A matrix chose these positives and negatives, which gives the PWM a head start in the comparison.")
     origin = (
         f"Ordinary sequences: the {plural(len(finding.sites), 'site')} of the best motif, {motif.consensus}, give "
-        f"{plural(len(positives), 'positive')}, and the {len(misses):,} nearest misses elsewhere are the negatives."
+        f"{plural(len(positives), 'positive')}, and the {len(misses):,} nearest misses in them are the negatives."
     )
     counts = {**sites, **misses}
     return Words("sites", origin, motif.alphabet, positives, tuple(misses), counts, settings.gaps, notes=tuple(notes))

@@ -3,6 +3,7 @@
 These are drawn here and not by Graphviz, so that they can be redrawn live, line up with the logo and be saved.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -21,9 +22,9 @@ from motiflab.plots.svg import BLUE, FULL, GREEN, INK, VERMILION, Axes, Canvas
 
 SCENE_WIDTH = 740
 _TOP, _GRAPH, _LOGO = 24, 270, 92
-_ROW, _WIDEST_ROW, _WIDEST_LETTER = 27, 84, 60
+_ROW, _WIDEST_ROW, _WIDEST_LETTER = 36, 84, 60
 _MOST_PER_DEPTH = 40
-_LETTER_WIDTH, _LINE, _LETTERS_PER_LINE = 12.5, 17, 4
+_LETTER_WIDTH, _LINE, _MOST_PER_LINE = 12.5, 16, 4
 Point = tuple[float, float]
 
 
@@ -77,12 +78,14 @@ class _Sheet:
             middle = (_TOP + self.bottom - row * (len(column) - 1)) / 2
             places.update({node: (self.axes.x(depth), middle + row * i) for i, node in enumerate(column)})
         routes = {arrow: [places[node] for node in route(depths, arrow.source, arrow.target)] for arrow in joined}
-        labels = _label_places(routes, radius)
+        lines = {arrow: _lines(arrow.letters, self.axes.x(1) - self.axes.x(0) - 2 * radius - 2) for arrow in joined}
+        sizes = {arrow: _size(lines[arrow]) for arrow in joined}
+        labels = _label_places(routes, sizes, radius)
         canvas = self.canvas
         canvas.parts.append('<mask id="letters">')  # edges pause behind their letters, on any background
         canvas.rect(0, 0, canvas.width, canvas.height, "white")
         for arrow, (x, y) in labels.items():
-            width, height = _label_size(arrow)
+            width, height = sizes[arrow]
             canvas.rect(x - width / 2, y - height / 2, width, height, "black", rx=5)
         canvas.parts.append('</mask><g mask="url(#letters)">')
         canvas.rect(0, 0, canvas.width, canvas.height, "none")
@@ -94,11 +97,10 @@ class _Sheet:
                 canvas.path(_curve(points, radius), stroke=INK, stroke_width=f"{thickness:.1f}", opacity=0.38)
         canvas.parts.append("</g>")
         for arrow, (x, y) in labels.items():
-            self._letters(arrow.letters, x, y)
+            self._letters(lines[arrow], x, y)
         return {state: places[depth, state, state] for state, depth in depths.items()}
 
-    def _letters(self, letters: str, x: float, y: float) -> None:
-        lines = [letters[i : i + _LETTERS_PER_LINE] for i in range(0, len(letters), _LETTERS_PER_LINE)]
+    def _letters(self, lines: Sequence[str], x: float, y: float) -> None:
         for row, line in enumerate(lines):
             for i, letter in enumerate(line):
                 across, down = _LETTER_WIDTH * (i - (len(line) - 1) / 2), _LINE * (row - (len(lines) - 1) / 2)
@@ -127,12 +129,20 @@ def _curve(points: Sequence[Point], radius: float) -> str:
     return f"M{points[0][0]:.1f} {points[0][1]:.1f}{''.join(bends)}"
 
 
-def _label_size(arrow: Arrow) -> Point:
-    lines = -(-len(arrow.letters) // _LETTERS_PER_LINE)
-    return _LETTER_WIDTH * min(len(arrow.letters), _LETTERS_PER_LINE) + 2, _LINE * lines
+def _lines(letters: str, room: float) -> list[str]:
+    """An edge's letters, in as few lines of even length as fit between two states."""
+    lines = math.ceil(len(letters) / max(1, min(room // _LETTER_WIDTH, _MOST_PER_LINE)))
+    length = math.ceil(len(letters) / lines)
+    return [letters[start : start + length] for start in range(0, len(letters), length)]
 
 
-def _label_places(routes: Mapping[Arrow, Sequence[Point]], radius: float) -> dict[Arrow, Point]:
+def _size(lines: Sequence[str]) -> Point:
+    return _LETTER_WIDTH * len(lines[0]) + 2, _LINE * len(lines)
+
+
+def _label_places(
+    routes: Mapping[Arrow, Sequence[Point]], sizes: Mapping[Arrow, Point], radius: float
+) -> dict[Arrow, Point]:
     """Each label sits on the first span of its edge, where it covers the least of other labels and edges."""
 
     def along(points: Sequence[Point], t: float) -> Point:
@@ -143,13 +153,13 @@ def _label_places(routes: Mapping[Arrow, Sequence[Point]], radius: float) -> dic
 
     def cost(arrow: Arrow, t: float) -> float:
         points = routes[arrow]
-        (x, y), (width, height) = along(points, t), _label_size(arrow)
+        (x, y), (width, height) = along(points, t), sizes[arrow]
         total = abs(t - 0.5) + 8 * max(0, width / 2 + radius - min(x - points[0][0], points[1][0] - x))
         for other in by_column[points[0][0]]:
             if other is not arrow:
                 total += 2 * max(0, height / 2 + 3 - abs(along(routes[other], t)[1] - y))
                 if other in places:
-                    (u, v), (w, h) = places[other], _label_size(other)
+                    (u, v), (w, h) = places[other], sizes[other]
                     total += max(0, (width + w) / 2 - abs(x - u)) * max(0, (height + h) / 2 - abs(y - v))
         return total
 
@@ -173,7 +183,7 @@ def machine_svg(machine: Machine, counts: Mapping[str, int], motif: Motif, fragm
         sheet.bars(totals, totals)
         return sheet.canvas.svg()
     heading = (
-        f"{size}. Read from the arrow to the double ring. The wider an edge, the more of the positives' reads take it."
+        f"{size}. Read from the arrow to the double ring. The wider an edge, the more often the positives take it."
     )
     sheet, radius = _Sheet(motif, heading, FULL, 64, max(widths.values())), 11
     accepted, path = machine.walk(fragment)

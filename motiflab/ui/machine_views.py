@@ -29,6 +29,7 @@ def _table(columns: dict[str, list]) -> None:
         hide_index=True,
         row_height=28,
         column_config=formats,
+        placeholder="",
     )
     if (rows := len(next(iter(columns.values())))) > _MOST_ROWS:
         st.caption(f"The first {_MOST_ROWS:,} of {rows:,}.")
@@ -91,14 +92,16 @@ def show_contests(learned: Learned) -> None:
     with right:
         if learned.held_out:
             _contest("On held-out words, by cross-validation", learned.held_out, "held-out")
+            st.markdown(learned.held_out.threshold_sentence)
         else:
-            st.markdown(
-                "**On held-out words**\n\nNothing was held out, so this run does not show how either generalises."
-            )
+            st.caption("On held-out words")
+            st.markdown("Nothing was held out, so this run does not show how either model generalises.")
 
 
 def _contest(title: str, contest: Contest, key: str) -> None:
-    st.markdown(f"**{title}**\n\n{contest.sentence} {contest.threshold_sentence}")
+    verdict, _, reasons = contest.sentence.partition(". ")
+    st.caption(title)
+    st.markdown(f"**{verdict}.** {reasons}")
     picture(contest_svg(contest), key)
     missed = range(contest.positives + 1)
     machine = [f"{contest.machine_false:,}" if n == contest.machine_missed else "" for n in missed]
@@ -111,7 +114,8 @@ def show_accepted(learned: Learned) -> None:
     words, counts, roles = map(list, zip(*exports.accepted_fragments(learned), strict=True))
     st.markdown(
         f"The machine accepts {'at least ' * (len(words) == exports.MAX_LISTED)}{plural(len(words), 'fragment')}. "
-        f"The {len(words) - roles.count('positive'):,} that are not positives are what merging has generalised to."
+        f"The {len(words) - roles.count('positive'):,} that are not positives are what merging has generalised to. "
+        "A *new* one is not among the words that were counted or listed."
     )
     _table({"fragment": words, "count": counts, "role": roles, "PWM score (bits)": learned.pwm.scores(words).tolist()})
 
@@ -129,7 +133,7 @@ def show_disagreements(learned: Learned) -> None:
             negatives = sum(role.startswith("negative") for role in roles)
             st.markdown(f"**Only the {model} accepts {len(words):,}**, among them {plural(negatives, 'negative')}.")
             if words:
-                counts = [learned.words.counts.get(word, 0) for word in words]
+                counts = [learned.words.counts.get(word) for word in words]
                 _table(
                     {
                         "fragment": words,

@@ -10,7 +10,7 @@ from motiflab.fsm.examples import simulate_pool
 
 
 def give_words(visitor, first, second=""):
-    visitor.click("Paste or upload words")
+    visitor.click("Own words")
     boxes = visitor.page.get_by_role("dialog").locator("textarea")
     for box, text in ((boxes.nth(0), first), (boxes.nth(1), second)):
         box.fill(text)
@@ -24,7 +24,7 @@ def test_the_toy_opens_in_view_and_plays_merge_by_merge(visit):
     expect(visitor.page.locator(".st-key-picture-scene svg")).to_be_in_viewport(ratio=1)
     expect(visitor.button("Play")).to_be_in_viewport(ratio=1)
     visitor.click("Step").sees("CCTT is accepted and ACTT is rejected")
-    visitor.click("Step").sees("is the most of any pair")
+    visitor.click("Step").sees("That removes 3 states, the most evidence of any pair")
     visitor.select("Speed", "Full speed").play_to_end().sees("Finished: the machine has 8 states")
     expect(visitor.page.locator(".st-key-picture-machine svg")).to_be_in_viewport(ratio=1)
     visitor.sees("The machine wins.")
@@ -70,7 +70,7 @@ def test_own_lists_stay_out_of_the_link_and_mistakes_are_named(visit):
 
 def test_an_uploaded_pool_gives_a_machine(visit):
     reads = "".join(f">read\n{text}\n" for text in simulate_pool(3000, np.random.default_rng(0)).texts)
-    visitor = visit("machine").click("Paste or upload words")
+    visitor = visit("machine").click("Own words")
     file = {"name": "pool.fa", "mimeType": "text/plain", "buffer": reads.encode()}
     visitor.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(file)
     expect(visitor.page.get_by_role("dialog").locator("textarea").first).to_be_disabled()

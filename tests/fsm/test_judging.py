@@ -61,18 +61,19 @@ def test_dependences_are_mutual_information():
 
 def test_no_word_is_judged_by_a_model_that_learned_from_it(monkeypatch):
     learned_from, judged = [], []
-    real_restarts, real_margins = judging.restarts, judging.Pwm.margins
+    real_restarts, real_accepted = judging.restarts, judging.Machine.accepted
 
     def restarts(words, *rest):
         learned_from.append({*words.positives, *words.negatives})
         return real_restarts(words, *rest)
 
-    def margins(pwm, tested):
-        judged.append(tested)
-        return real_margins(pwm, tested)
+    def accepted(machine, tested):
+        if isinstance(tested, tuple):  # restarts pass an array
+            judged.append(tested)
+        return real_accepted(machine, tested)
 
     monkeypatch.setattr(judging, "restarts", restarts)
-    monkeypatch.setattr(judging.Pwm, "margins", margins)
+    monkeypatch.setattr(judging.Machine, "accepted", accepted)
     table = splice_sites()
     learned = learn_fsm(table.sequences, counts=table.counts, restarts=2)
     words, folds = learned.words, judged[:5]

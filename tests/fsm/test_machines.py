@@ -81,6 +81,10 @@ def test_proteins_give_a_machine_too():
     assert learned.machine.accepted(learned.words.positives).all()
 
 
+def test_a_few_hundred_short_promoters_are_not_taken_for_a_pool():
+    assert learn_fsm(load_example("promoters").sequences, restarts=1, folds=0).words.way == "sites"
+
+
 def test_a_list_with_repeats_is_counted():
     learned = learn_fsm(["AAGGTC"] * 9 + ["AAGGTT"] * 6 + ["AAGCTC", "ATGGTC", "AAGGAA"])
     assert learned.words.positive_counts == {"AAGGTC": 9, "AAGGTT": 6}

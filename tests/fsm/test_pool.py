@@ -77,6 +77,12 @@ def test_the_cut_for_negatives_follows_the_table(counts, most):
     assert (words.positives, words.cuts.most_for_negative) == (("AAGG", "CCTT"), most)
 
 
+def test_a_small_pool_has_fewer_positives(reads):
+    words = words_of(reads, length=13)
+    assert set(words.positives) == {word for word, count in words.counts.items() if count >= 5}
+    assert len(words.positives) < len(words_of(reads, length=13, positives=60).positives) == 60
+
+
 def test_proteins_are_packed_too():
     texts = ["MKWVYWY", "MKWVYWA", "AKWVYWY", "YYYYYYY"]
     words = words_of(SequenceSet.of(texts, PROTEIN), [50, 9, 1, 1], radius=1)
