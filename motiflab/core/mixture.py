@@ -12,11 +12,12 @@ All logarithms are natural unless a name says bits.
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from motiflab.core.jit import kernel
-from motiflab.core.windows import Hits, Windows, window_counts
+from motiflab.core.windows import Hits, Windows, hit_counts, window_counts
 from motiflab.model import Background, Finding, Floats, Ints, Motif, SequenceSet
 
 _RATE_MARGIN = 1e-9
@@ -38,11 +39,36 @@ class Mixture:
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    log_odds: Floats
-    """Shape (strands, flat positions): ln P(window | motif) - ln P(window | background)."""
-    posterior: Floats
-    """Of the same shape: the probability that a site starts here."""
+    sequences: SequenceSet
+    mixture: Mixture
+    windows: Hits
+    """Every window without a non-letter, with its log-odds."""
+    shares: Floats
+    """The posterior of each of those."""
     log_likelihood: float
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        """Shape (strands, flat positions): ln P(window | motif) - ln P(window | background)."""
+        return self._laid_out(self.windows.scores, -np.inf)
+
+    @cached_property
+    def posterior(self) -> Floats:
+        """Of the same shape: the probability that a site starts here."""
+        return self._laid_out(self.shares, 0.0)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """The `expected_counts` of the posterior, without laying it out first."""
+        codes, size = self.sequences.codes, self.sequences.alphabet.size
+        positions, strands, _ = self.windows
+        return hit_counts(codes, positions, strands, self.shares, self.mixture.width, size)[:, :size]
+
+    def _laid_out(self, values: Floats, elsewhere: float) -> Floats:
+        length = len(self.sequences.codes)
+        table = np.full((1 + self.mixture.both_strands) * length, elsewhere)
+        table[self.windows.strands * length + self.windows.positions] = values
+        return table.reshape(-1, length)
 
 
 class Haystack:
@@ -51,7 +77,8 @@ class Haystack:
     def __init__(self, sequences: SequenceSet, letters: Floats, both_strands: bool) -> None:
         """`letters` is the background's ln P(letter) at each flat position, and 0 where there is no letter."""
         self.sequences, self.letters, self.both_strands = sequences, letters, both_strands
-        self.running = np.concatenate(([0.0], np.cumsum(letters)))
+        self.running = np.zeros(len(letters) + 1)
+        np.cumsum(letters, out=self.running[1:])
         self.windows = Windows(sequences.codes, sequences.alphabet.size, both_strands)
         breaks = np.flatnonzero(sequences.codes == sequences.alphabet.size)
         self.n_letters = len(letters) - len(breaks)
@@ -77,10 +104,11 @@ class Haystack:
         posterior = np.empty(len(hits.scores))
         if site_model == "tcm":
             width, strands = len(matrix), 1 + self.both_strands
-            site_odds = hits.scores + (math.log(rate / strands) - width * math.log1p(-rate))
-            earlier = np.searchsorted(hits.positions, hits.positions - width, side="right")
+            prior = math.log(rate / strands) - width * math.log1p(-rate)
             forward, backward = np.zeros((2, len(posterior) + 1))
-            gain = _any_number(site_odds, earlier, forward, backward, posterior) + self.n_letters * math.log1p(-rate)
+            earlier = np.empty(len(posterior), np.int64)
+            gain = _any_number(hits.scores, hits.positions, width, prior, earlier, forward, backward, posterior)
+            gain += self.n_letters * math.log1p(-rate)
         else:
             bounds = hits.positions.searchsorted(self.sequences.offsets)
             gain = _at_most_one(hits.scores, bounds, self.room(len(matrix)), float(rate), posterior)
@@ -91,11 +119,7 @@ def e_step(sequences: SequenceSet, mixture: Mixture) -> Expectation:
     """Find how likely a site is at each window, given the mixture."""
     haystack = Haystack(sequences, mixture.background.log_probabilities(sequences.codes), mixture.both_strands)
     hits, shares, gain = haystack.expect(mixture.matrix, mixture.site_model, mixture.rate)
-    shape = (1 + mixture.both_strands, len(sequences.codes))
-    log_odds, posterior = np.full(shape, -np.inf), np.zeros(shape)
-    places = hits.strands * shape[1] + hits.positions
-    log_odds.ravel()[places], posterior.ravel()[places] = hits.scores, shares
-    return Expectation(log_odds, posterior, float(haystack.running[-1] + gain))
+    return Expectation(sequences, mixture, hits, shares, float(haystack.running[-1] + gain))
 
 
 @kernel
@@ -106,32 +130,46 @@ def _at_most_one(log_odds: Floats, bounds: Ints, windows: Floats, rate: float, p
         if windows[i] == 0:
             continue
         peak = math.log(1 - rate)  # everything is divided by exp(peak), so that nothing overflows
-        for hit in range(bounds[i], bounds[i + 1]):
-            peak = max(peak, log_odds[hit])
+        own, shares = log_odds[bounds[i] : bounds[i + 1]], posterior[bounds[i] : bounds[i + 1]]
+        for hit in range(len(own)):
+            peak = max(peak, own[hit])
         total, prior = math.exp(math.log(1 - rate) - peak), rate / windows[i]
-        for hit in range(bounds[i], bounds[i + 1]):
-            posterior[hit] = prior * math.exp(log_odds[hit] - peak)
-            total += posterior[hit]
-        for hit in range(bounds[i], bounds[i + 1]):
-            posterior[hit] /= total
+        for hit in range(len(own)):
+            shares[hit] = prior * math.exp(own[hit] - peak)
+            total += shares[hit]
+        for hit in range(len(own)):
+            shares[hit] /= total
         gain += peak + math.log(total)
     return gain
 
 
 @kernel
-def _any_number(site_odds: Floats, earlier: Ints, forward: Floats, backward: Floats, posterior: Floats) -> float:
+def _any_number(
+    log_odds: Floats,
+    positions: Ints,
+    width: int,
+    prior: float,
+    earlier: Ints,
+    forward: Floats,
+    backward: Floats,
+    posterior: Floats,
+) -> float:
     """Fill in posteriors by the forward-backward algorithm, and return ln of the summed odds of all sets of sites.
 
     The first `earlier[j]` windows end before window j starts. `forward[j]` sums over the sets drawn from the first
     j windows, and `backward[j]` is the probability that the choice comes down to those.
     """
-    for j in range(len(site_odds)):
-        without, with_site = forward[j], forward[earlier[j]] + site_odds[j]
+    ended = 0
+    for j in range(len(log_odds)):
+        while positions[ended] + width <= positions[j]:
+            ended += 1
+        earlier[j] = ended
+        without, with_site = forward[j], forward[ended] + prior + log_odds[j]
         lesser = math.exp(-abs(with_site - without))
-        forward[j + 1] = max(without, with_site) + math.log1p(lesser)
+        forward[j + 1] = max(without, with_site) + (math.log1p(lesser) if lesser > 1e-5 else lesser - lesser**2 / 2)
         posterior[j] = (1.0 if with_site > without else lesser) / (1 + lesser)
     backward[-1] = 1.0
-    for j in range(len(site_odds) - 1, -1, -1):
+    for j in range(len(log_odds) - 1, -1, -1):
         posterior[j] *= backward[j + 1]
         backward[earlier[j]] += posterior[j]
         backward[j] += backward[j + 1] - posterior[j]
@@ -179,8 +217,7 @@ def log_prior(mixture: Mixture, pseudocounts: Floats) -> float:
 def refine(sequences: SequenceSet, mixture: Mixture, pseudocounts: Floats, rounds: int) -> Mixture:
     """Take a fixed number of E and M steps."""
     for _ in range(rounds):
-        counts = expected_counts(sequences, e_step(sequences, mixture).posterior, mixture.width)
-        mixture = m_step(sequences, mixture, counts, pseudocounts)
+        mixture = m_step(sequences, mixture, e_step(sequences, mixture).counts, pseudocounts)
     return mixture
 
 

@@ -11,6 +11,7 @@ from motiflab.core.jit import kernel
 from motiflab.model import Codes, Floats, InputError, Ints, SequenceSet, Site, name_some
 
 Words = NDArray[np.uint16]
+_WEIGHTLESS = 1e-15
 _BLOCK = 1024
 """Windows scored at a time, so that their scores stay in the processor's fastest cache."""
 
@@ -136,8 +137,11 @@ def window_scores(codes: Codes, weights: Floats, both_strands: bool) -> Floats:
 
 def window_counts(codes: Codes, weights: Floats, width: int, size: int) -> Floats:
     """Count each letter at each position of the windows, given a weight of shape (strands, positions) for each."""
-    positions, strands = np.divmod(np.flatnonzero(weights.T > 0), len(weights))
-    return hit_counts(codes, positions, strands, weights[strands, positions], width, size)[:, :size]
+    counts = np.zeros((width, size + 1))
+    for strand, row in enumerate(weights):
+        positions = np.flatnonzero(row > _WEIGHTLESS)
+        counts += hit_counts(codes, positions, np.full(len(positions), strand), row[positions], width, size)
+    return counts[:, :size]
 
 
 def hit_counts(
@@ -147,23 +151,28 @@ def hit_counts(
 
     Returns shape (width + 2 * margin, size + 1). The last column counts the non-letters.
     """
-    counts = np.zeros((width + 2 * margin, size + 1))
+    counts = np.zeros((2, width + 2 * margin, size + 1))
     _add_windows(codes, positions, strands, weights, margin, counts)
-    return counts
+    return counts[0]
 
 
 @kernel
 def _add_windows(codes: Codes, positions: Ints, strands: Ints, weights: Floats, margin: int, counts: Floats) -> None:
-    width, size = counts.shape[0], counts.shape[1] - 1
+    """Count each strand's windows as they stand, and then add the reverse complement of the second to the first."""
+    width, size = counts.shape[1], counts.shape[2] - 1
     for hit in range(len(positions)):
-        weight, first = weights[hit], positions[hit] - margin
-        if weight > 1e-15:
+        weight, first, strand = weights[hit], positions[hit] - margin, strands[hit] > 0
+        if weight <= _WEIGHTLESS:
+            continue
+        if first >= 0 and first + width <= len(codes):
             for k in range(width):
-                letter = codes[first + k] if 0 <= first + k < len(codes) else size
-                if strands[hit] == 0:
-                    counts[k, letter] += weight
-                else:
-                    counts[width - 1 - k, size - 1 - letter if letter < size else size] += weight
+                counts[np.uint8(strand), k, codes[np.uint64(first + k)]] += weight  # unsigned indices are quicker
+        else:
+            for k in range(width):
+                counts[np.uint8(strand), k, codes[first + k] if 0 <= first + k < len(codes) else size] += weight
+    for k in range(width):
+        for letter in range(size + 1):
+            counts[0, k, letter] += counts[1, width - 1 - k, size - 1 - letter if letter < size else size]
 
 
 def window_starts(sequences: SequenceSet, width: int) -> Ints:

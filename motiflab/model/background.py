@@ -65,6 +65,8 @@ class Background:
 
         After a sequence's start or an ambiguous letter, the longest context that exists is used.
         """
+        if self.order == 0:
+            return np.append(np.log(self.frequencies), 0.0).take(codes)
         table, contexts = self.predictions(codes)
         logs = np.log(table, out=np.zeros_like(table), where=table > 0)
         return logs.ravel()[contexts * table.shape[1] + codes]

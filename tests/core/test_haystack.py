@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motiflab.core.local_background import local_background, overall_chain
-from motiflab.core.mixture import Haystack, separate_peaks
+from motiflab.core.mixture import Haystack, Mixture, e_step, expected_counts, separate_peaks
 from motiflab.core.windows import hit_counts, window_scores
-from motiflab.model import DNA, PROTEIN, SequenceSet
+from motiflab.model import DNA, PROTEIN, Background, SequenceSet
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -53,3 +53,16 @@ def test_the_local_background_follows_composition_within_a_sequence():
     letters = local_background(sequences, overall_chain(sequences, False))
     assert letters[500] < np.log(0.12) < np.log(0.33) < np.median(letters[:2000])
     assert letters[-2:].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("model", ["oops", "tcm"])
+def test_an_expectations_counts_are_those_of_its_posterior(model):
+    rng = np.random.default_rng(0)
+    sequences = SequenceSet.of(["ACGTTGCANGGTACCA", "TTG", "GATTACAGATT"])
+    mixture = Mixture(rng.dirichlet([1] * 4, 5), Background.fit(sequences), True, model, 1 if model == "oops" else 0.1)
+    expectation, naive = e_step(sequences, mixture), np.zeros((5, 4))
+    for strand, start in zip(*np.nonzero(expectation.posterior), strict=True):
+        word = sequences.codes[start : start + 5]
+        naive[range(5), 3 - word[::-1] if strand else word] += expectation.posterior[strand, start]
+    assert expectation.counts == pytest.approx(naive)
+    assert expected_counts(sequences, expectation.posterior, 5) == pytest.approx(naive)
