@@ -6,21 +6,25 @@
 'TATATA'
 """
 
-from motiflab.formats import parse_sequences, read_sequences
-from motiflab.machines import learn_fsm
-from motiflab.model import Finding, InputError, Motif, Result, SequenceSet, Site, Verdict
-from motiflab.search import find_motifs
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Finding",
-    "InputError",
-    "Motif",
-    "Result",
-    "SequenceSet",
-    "Site",
-    "Verdict",
-    "find_motifs",
-    "learn_fsm",
-    "parse_sequences",
-    "read_sequences",
-]
+if TYPE_CHECKING:
+    from motiflab.formats import parse_sequences, read_sequences
+    from motiflab.machines import learn_fsm
+    from motiflab.model import InputError, Motif
+    from motiflab.search import find_motifs
+
+__all__ = ["InputError", "Motif", "find_motifs", "learn_fsm", "parse_sequences", "read_sequences"]
+_MODULES = {"InputError": "model", "Motif": "model", "find_motifs": "search", "learn_fsm": "machines"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import each name on first use, so that a command loads only the libraries that it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module 'motiflab' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"motiflab.{_MODULES.get(name, 'formats')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -87,7 +87,7 @@ def test_sharing_says_who_can_connect():
 
 
 def test_importing_motiflab_is_light():
-    code = "import sys, motiflab; print(*sys.modules)"
+    code = "import sys; from motiflab import *; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=APP_DIR, text=True).split()
     assert "motiflab.search" in modules
     assert not {"streamlit", "matplotlib", "pandas"} & set(modules)

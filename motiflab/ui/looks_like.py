@@ -1,14 +1,24 @@
 """The report's tab that names the known factors which a motif resembles."""
 
+from weakref import WeakKeyDictionary
+
 import streamlit as st
 
-from motiflab.analysis.jaspar import RANDOM_MOTIFS, library, looks_like
+from motiflab.analysis.jaspar import RANDOM_MOTIFS, Likeness, library, looks_like
 from motiflab.model import DNA, Motif
 from motiflab.plots.likeness import likeness_svg
 from motiflab.ui import widgets
 from motiflab.ui.display import picture, plain
 
 _ALL = "all"
+
+
+def likeness_of(motif: Motif, taxon: str | None = None) -> Likeness:
+    """Kept in the session for as long as the motif itself, so that a click does not repeat the look-up."""
+    by_taxon = st.session_state.setdefault("likenesses", WeakKeyDictionary()).setdefault(motif, {})
+    if taxon not in by_taxon:
+        by_taxon[taxon] = looks_like(motif, taxon=taxon)
+    return by_taxon[taxon]
 
 
 def show_looks_like(motif: Motif) -> None:
@@ -27,7 +37,7 @@ def show_looks_like(motif: Motif) -> None:
         )
         st.caption("Related factors bind nearly the same letters, so a match names a family, not one protein.")
         st.caption(f"From the {len(library().labels):,} matrices of {library().release} (CC BY 4.0), kept offline.")
-    likeness = looks_like(motif, taxon=None if taxon == _ALL else taxon)
+    likeness = likeness_of(motif, None if taxon == _ALL else taxon)
     answer.markdown(plain(likeness.sentence))
     with logos:
         picture(likeness_svg(motif, likeness.matches), "likeness")

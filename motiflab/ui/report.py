@@ -4,20 +4,22 @@ from typing import Any
 
 import streamlit as st
 
-from motiflab.analysis.jaspar import looks_like
 from motiflab.formats import EXPORTS, write_fasta
 from motiflab.formats.exports import SITE_HEADINGS, site_row, without_site
 from motiflab.methods import Method
 from motiflab.model import FinderSettings, Finding, Guess, Result, SequenceSet, Verdict, name_some
 from motiflab.model.settings import Spec
 from motiflab.plots.alignment import alignment_svg
+from motiflab.plots.html_report import html_report
 from motiflab.plots.logo import logo_file, logo_svg
 from motiflab.plots.tracks import site_map_svg
 from motiflab.plots.verdict import verdict_svg
 from motiflab.search import command_for, conclude
 from motiflab.ui import picker, widgets
 from motiflab.ui.display import picture, plain, show_matrix, show_notes
+from motiflab.ui.looks_like import likeness_of, show_looks_like
 from motiflab.ui.player import Playback
+from motiflab.ui.scan import show_scan
 
 _FLANK = 8
 _MOST_ALIGNED = 40
@@ -54,12 +56,8 @@ def show_report(result: Result, method: Method, settings: FinderSettings, contro
         elif tab == "matrix":
             show_matrix(finding.motif)
         elif tab == "like":
-            from motiflab.ui.looks_like import show_looks_like
-
             show_looks_like(finding.motif)
         elif tab == "scan":
-            from motiflab.ui.scan import show_scan
-
             show_scan(result.sequences, finding.motif, "scan")
         else:
             _downloads(result, finding, method, settings, control)
@@ -78,7 +76,7 @@ def _summary(result: Result, finding: Finding) -> None:
     if verdict:
         show_verdict(verdict)
     if verdict and verdict.significant and motif.alphabet.nucleic:
-        st.markdown(f":material/search: {plain(looks_like(motif).sentence)}")
+        st.markdown(f":material/search: {plain(likeness_of(motif).sentence)}")
     left, right = st.columns(2)
     with left:
         logo = st.container()
@@ -120,8 +118,6 @@ def _downloads(result: Result, finding: Finding, method: Method, settings: Finde
         st.download_button(label, make, name, mime, on_click="ignore", icon=":material/download:", **more)
 
     def everything() -> str:
-        from motiflab.plots.html_report import html_report
-
         return html_report(result, method.name, settings, command)
 
     command = command_for(method, settings, "sequences.fasta", control)

@@ -1,17 +1,22 @@
 """The server's life: what it does on starting, and what it does with a fault."""
 
+import asyncio
 import contextlib
+import ctypes
 import gc
 import logging
+import platform
 import threading
 import traceback
 from collections.abc import AsyncIterator
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util
+from streamlit import net_util, runtime
 
 from motiflab.model.limits import MAX_BYTES
+
+_SWEEP_SECONDS = 5
 
 
 @contextlib.asynccontextmanager
@@ -21,7 +26,22 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # Starlette would pass a large upload through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     threading.Thread(target=_warm_up, daemon=True).start()
+    sweeper = asyncio.create_task(_forget_closed_sessions())
     yield
+    sweeper.cancel()
+
+
+async def _forget_closed_sessions() -> None:
+    """Streamlit drops an expired session only when it next looks at its list, and frees it only in a collection."""
+    before: set[str] = set()
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        now = {info.session.id for info in runtime.get_instance()._session_mgr.list_sessions()}
+        if before - now:
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # which keeps freed memory unless it is asked for it
+                ctypes.CDLL(None).malloc_trim(0)
+        before = now
 
 
 def _warm_up() -> None:
@@ -36,8 +56,6 @@ def _warm_up() -> None:
     learn_fsm(["AAGG", "CCTT"], ["AATT"])
     for name in ("ctm-ga", "stat-ga"):
         find_motifs(sequences, name, generations=10, population=10)
-    gc.collect()
-    gc.freeze()  # later collections then skip the libraries' many objects
 
 
 def on_error(error: Exception) -> bool:

@@ -78,20 +78,17 @@ async def main(students, rounds):
                 peak = max(peak, megabytes())
                 await asyncio.sleep(0.5)
             sessions = everyone.result()
-            same = sum(
-                outcome(a)[0] == outcome(b)[0]
-                and all(b.pictures[key] == svg for key, svg in a.pictures.items() if key in b.pictures)
-                for a, b in zip(alone, sessions, strict=True)
-            )
+            differing = [a.query for a, b in zip(alone, sessions, strict=True) if outcome(a) != outcome(b)]
             median, high = np.percentile(latencies, (50, 95))
             print(
                 f"Round {number}: {time.perf_counter() - started:.0f} s, {len(latencies)} clicks answered in "
                 f"{median:.2f} s (median), "
                 f"{high:.2f} s (95%), {max(latencies):.2f} s (slowest); "
                 f"{sum(len(s.errors) for s in sessions)} errors; "
-                f"{same} of {len(sessions)} results as when alone; {megabytes():.0f} MB, peak {peak:.0f} MB",
+                f"{len(sessions) - len(differing)} of {len(sessions)} results as when alone; {megabytes():.0f} MB, peak {peak:.0f} MB",
                 flush=True,
             )
+            assert not differing, differing
         await asyncio.sleep(LINGER)
         print(f"{LINGER} s after all left: {megabytes():.0f} MB; {server.log.read_text().count('File ')} logged faults")
 

@@ -13,6 +13,7 @@ class Session:
     def __init__(self, url, address):
         self.url, (self.page, _, self.query) = url, address.partition("?")
         self.buttons, self.pictures, self.errors, self.frames = {}, {}, [], 0
+        self._page_hash = ""
         self._timer, self._answered, self._full_run = None, asyncio.Event(), False
 
     async def __aenter__(self):
@@ -31,6 +32,7 @@ class Session:
         """Press a button, or with None just rerun. Returns the seconds until the whole page has been sent."""
         message = self._rerun()
         if label is not None:
+            assert label in self.buttons, (self.page, self.query, self.buttons, self.errors)
             message.rerun_script.widget_states.widgets.add(id=self.buttons[label], trigger_value=True)
         started, self._full_run = time.perf_counter(), False
         self._answered.clear()
@@ -45,6 +47,7 @@ class Session:
     def _rerun(self):
         message = BackMsg()
         message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
+        message.rerun_script.page_script_hash = self._page_hash
         return message
 
     async def _tick(self, fragment, interval):
@@ -60,15 +63,17 @@ class Session:
             message = ForwardMsg.FromString(data)
             kind = message.WhichOneof("type")
             if self._timer and (
-                kind == "auto_rerun" or (kind == "new_session" and not message.new_session.fragment_ids_this_run)
+                kind == "auto_rerun" or (kind == "new_session" and not message.metadata.run.fragment_ids)
             ):
                 self._timer.cancel()
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
-                drawn, self._full_run = {}, True
+            if kind == "new_session" and not message.metadata.run.fragment_ids:
+                drawn, self.pictures, self._full_run = {}, {}, True
             elif kind == "auto_rerun":
                 self._timer = asyncio.create_task(
                     self._tick(message.auto_rerun.fragment_id, message.auto_rerun.interval)
                 )
+            elif kind == "navigation":
+                self._page_hash = message.navigation.page_script_hash
             elif kind == "page_info_changed":
                 self.query = message.page_info_changed.query_string
             elif kind == "delta":
