@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,9 @@ from motiflab.analysis import quick_check
 from motiflab.analysis.assessment import count
 from motiflab.analysis.quick_check import QuickSettings, judge, run
 from motiflab.core.planting import PlantSettings, plant
+from motiflab.formats import read_sequences
 from motiflab.model import DNA, PROTEIN, RNA, Finding, InputError, Motif, Progress, SequenceSet, last
+from motiflab.resources import DATA_DIR
 
 WORD = "TTGACCTCATGC"
 
@@ -201,3 +204,12 @@ def test_a_word_from_near_duplicates_is_judged_a_repeat():
     sequences = SequenceSet.of(text[:i] + "N" + text[i + 1 :] for i in range(0, 100, 10))
     (finding,) = judge(sequences, [exact_finding(sequences, text[200:212])], 0)
     assert finding.verdict.repeat
+
+
+@pytest.mark.parametrize(
+    ("name", "patterns"), [("crp.fasta", ["TGTGA.{6}TCACA"]), ("lipocalins.fasta", ["G.W", "TDY"])]
+)
+def test_the_classic_sets_give_their_known_motifs(name, patterns):
+    findings = answer(read_sequences(DATA_DIR / "examples" / name)).findings
+    significant = " ".join(finding.motif.consensus for finding in findings if finding.verdict.significant)
+    assert all(re.search(pattern, significant) for pattern in patterns)

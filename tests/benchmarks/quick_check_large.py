@@ -9,11 +9,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import numpy as np
+
 from motiflab.analysis.jaspar import looks_like
+from motiflab.analysis.quick_check import QuickSettings, judge, run
 from motiflab.core.planting import PlantSettings, plant
 from motiflab.formats import read_sequences, write_fasta
+from motiflab.model import SequenceSet
 from motiflab.search import find_motifs
 from tests.benchmarks.quick_check import timed
 
@@ -37,6 +42,20 @@ def compare(path, numbers):
         print(f"  {finding.motif.consensus}, p = {finding.verdict.p_value:.0e}: {match.factor} ({match.family})")
 
 
+def at_the_limit():
+    """5 million letters, with and without a motif: the whole run, its longest step, and a verdict on its own."""
+    for share in (0.2, 0.0):
+        parts = (plant(PlantSettings(count=10_000, length=100, share=share, seed=seed))[0] for seed in range(5))
+        sequences = SequenceSet.of(text for part in parts for text in part.texts)
+        times, steps = [time.process_time()], []
+        for step in run(sequences, QuickSettings()):
+            times.append(time.process_time())
+            steps.append(step)
+        judging = timed(judge, sequences, steps[-1].findings, 0)[0]
+        print(f"50,000 x 100, {share:.0%} with a site: {times[-1] - times[0]:.1f} s. {steps[-1].sentence}")
+        print(f"  longest step {np.diff(times).max():.1f} s, verdict for another method {judging:.1f} s")
+
+
 def main():
     paths = sorted(Path(sys.argv[1]).glob("*.fa"))
     ours(paths[0], 1)
@@ -46,6 +65,7 @@ def main():
         path = Path(folder) / "10,000 x 100.fa"
         path.write_text(write_fasta(plant(PlantSettings(count=10_000, length=100, share=0.3))[0]))
         compare(path, (3,))
+    at_the_limit()
 
 
 if __name__ == "__main__":
