@@ -1,25 +1,15 @@
-"""From a pool of reads, or a table of counts, to positives and negatives: the paper's data pipeline.
-
-A word is packed into one integer, a few bits a letter, so that counting is sorting and a comparison is an XOR.
-"""
+"""From a pool of reads, or a table of counts, to positives and negatives: the paper's data pipeline."""
 
 import math
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from motiflab.fsm.counting import Packing, Tally, count_words
 from motiflab.fsm.settings import MAX_LENGTH, MAX_POSITIVES, MAX_WORDS, FsmSettings
 from motiflab.fsm.words import Cuts, Words, plural
-from motiflab.model import Alphabet, Codes, InputError, Ints, Progress, SequenceSet
+from motiflab.model import InputError, Ints, Progress, SequenceSet
 
-Packed = NDArray[np.unsignedinteger[Any]]
-Tally = tuple[Packed, NDArray[np.integer[Any]]]
-"""Distinct words in order, and the count of each."""
-
-_LETTERS_PER_CHUNK = 1_000_000
 _PAPER_LENGTH, _PAPER_POSITIVES = 13, 60
 _CLEAR_LEAD = 5
 """How many times more often than a negative a positive should have been seen."""
@@ -27,64 +17,18 @@ _FEW_NEGATIVES = 20
 _ENOUGH_NEGATIVES = 1000
 
 
-@dataclass(frozen=True)
-class Packing:
-    alphabet: Alphabet
-    length: int
-
-    @property
-    def bits(self) -> int:
-        return (self.alphabet.size - 1).bit_length()
-
-    @property
-    def dtype(self) -> type[np.unsignedinteger[Any]]:
-        return np.uint32 if self.bits * self.length <= 32 else np.uint64
-
-    def windows(self, codes: Codes) -> tuple[Packed, NDArray[np.bool_]]:
-        """The word that starts at each position, and whether it is all letters."""
-        n = max(0, len(codes) - self.length + 1)
-        packed, is_word, is_letter = np.zeros(n, self.dtype), np.ones(n, bool), codes < self.alphabet.size
-        for k in range(self.length):
-            packed <<= self.bits
-            packed |= codes[k : k + n]
-            is_word &= is_letter[k : k + n]
-        return packed, is_word
-
-    def unpack(self, packed: Packed) -> list[str]:
-        codes = np.empty((len(packed), self.length), np.uint8)
-        for k in range(self.length):
-            codes[:, -1 - k] = (packed >> self.bits * k) & (2**self.bits - 1)
-        text = self.alphabet.decode(codes.ravel())
-        return [text[start : start + self.length] for start in range(0, len(text), self.length)]
-
-    def differences(self, packed: Packed, word: str) -> Packed:
-        """One set bit for each position at which a packed word differs from `word`."""
-        unequal = packed ^ self.windows(self.alphabet.encode(word))[0][0]
-        anywhere = np.bitwise_or.reduce([unequal >> shift for shift in range(self.bits)])
-        return anywhere & self.mask(0, self.length)
-
-    def mask(self, start: int, end: int) -> int:
-        """The bits of `differences` that stand for these positions."""
-        return sum(1 << self.bits * (self.length - 1 - k) for k in range(start, end))
-
-
 def from_pool(
     reads: SequenceSet, counts: Ints | None, settings: FsmSettings, rng: np.random.Generator
 ) -> Generator[Progress, None, Words]:
     """Count the fragments near the seed word. The frequent ones are positives, and the rare ones negatives."""
     packing = Packing(reads.alphabet, _word_length(reads, counts is not None, settings))
-    tallies = yield from _count_words(reads, counts, packing)
+    tallies = yield from count_words(reads, counts, packing)
     if not tallies:
         raise InputError(f"No read has {packing.length} unambiguous letters in a row. Choose a smaller word length.")
     seed = _seed_word(tallies, packing, settings)
     core = _core_mask(seed, packing, settings)
-    radius = settings.radius or (packing.length - 1) // 2
-    while True:
-        words, seen = yield from _near(tallies, packing, seed, radius, core)
-        # A table is often a choice of words already, with few rare ones near its top.
-        if counts is None or settings.radius or radius >= packing.length or (seen <= 1).sum() >= _ENOUGH_NEGATIVES:
-            break
-        radius += 1
+    radius = yield from _radius(tallies, packing, seed, core, counts is not None, settings)
+    words, seen = yield from _near(tallies, packing, seed, core, radius)
     if not words:
         raise InputError(f"No fragment lies within {plural(radius, 'letter')} of {seed}. Change the seed word.")
     n_positives, most = _cuts(words, seen, settings)
@@ -132,38 +76,6 @@ def _word_length(reads: SequenceSet, is_table: bool, settings: FsmSettings) -> i
     return min(longest, _PAPER_LENGTH, usual // 2, max(unique_by_chance, 4))
 
 
-def _count_words(reads: SequenceSet, counts: Ints | None, packing: Packing) -> Generator[Progress, None, list[Tally]]:
-    """Count every window. Chunks of reads are sorted, then ranges of words tallied, to keep each step small."""
-    codes = reads.codes
-    n_parts = math.ceil(len(codes) / _LETTERS_PER_CHUNK)
-    borders = np.array([2 ** (packing.bits * packing.length) * k // n_parts for k in range(1, n_parts)], packing.dtype)
-    ranges: list[list[tuple[Packed, Ints]]] = [[] for _ in range(n_parts)]
-    for part, start in enumerate(range(0, len(codes), _LETTERS_PER_CHUNK)):
-        yield Progress(0.5 * part / n_parts, f"Cutting the reads into {packing.length}-mers")
-        packed, is_word = packing.windows(codes[start : start + _LETTERS_PER_CHUNK + packing.length - 1])
-        packed = packed[is_word]
-        if counts is None:
-            packed, weights = np.sort(packed), np.empty(0, np.int64)
-        else:
-            owners = np.searchsorted(reads.offsets, start + np.flatnonzero(is_word), side="right") - 1
-            order = np.argsort(packed)
-            packed, weights = packed[order], counts[owners[order]]
-        ends = np.searchsorted(packed, borders)
-        for pieces, words, their_weights in zip(ranges, np.split(packed, ends), np.split(weights, ends), strict=True):
-            pieces.append((words.copy(), their_weights.copy()))  # copies can be freed range by range
-    tallies: list[Tally] = []
-    for part in range(n_parts):
-        yield Progress(0.5 + 0.4 * part / n_parts, f"Counting the {packing.length}-mers")
-        packed, weights = map(np.concatenate, zip(*ranges.pop(0), strict=True))
-        if counts is None:
-            words, seen = np.unique(packed, return_counts=True)
-            tallies.append((words, seen.astype(np.int32)))
-        else:
-            words, places = np.unique(packed, return_inverse=True)
-            tallies.append((words, np.bincount(places, weights).astype(np.int64)))
-    return [tally for tally in tallies if len(tally[0])]
-
-
 def _seed_word(tallies: list[Tally], packing: Packing, settings: FsmSettings) -> str:
     if not settings.seed_word:
         words, seen = max(tallies, key=lambda tally: int(tally[1].max()))
@@ -186,21 +98,38 @@ def _core_mask(seed: str, packing: Packing, settings: FsmSettings) -> int:
     return packing.mask(start, start + len(core))
 
 
+def _radius(
+    tallies: list[Tally], packing: Packing, seed: str, core: int, is_table: bool, settings: FsmSettings
+) -> Generator[Progress, None, int]:
+    """On auto, just under half the length, but no more than the limit on fragments allows."""
+    fragments, rare = np.zeros((2, packing.length + 2), np.int64)  # by distance from the seed word
+    for part, (words, seen) in enumerate(tallies):
+        yield Progress(0.9 + 0.05 * part / len(tallies), f"Measuring distances from {seed}")
+        distances = packing.distances(words, seed, core)
+        fragments += np.bincount(distances, minlength=len(fragments))
+        rare += np.bincount(distances[seen <= 1], minlength=len(rare))
+    widest = int((fragments[:-1].cumsum() <= MAX_WORDS).sum()) - 1
+    if settings.radius:
+        if widest < min(settings.radius, packing.length):
+            raise InputError(
+                f"More than {MAX_WORDS:,} different fragments lie within {plural(settings.radius, 'letter')} of "
+                f"{seed}. Choose a smaller radius or a fixed core."
+            )
+        return min(settings.radius, packing.length)
+    # A table is often a choice of words already, with few rare ones near its top.
+    with_enough_rare = int((rare.cumsum() < _ENOUGH_NEGATIVES).sum()) if is_table else 0
+    return min(max((packing.length - 1) // 2, with_enough_rare), widest)
+
+
 def _near(
-    tallies: list[Tally], packing: Packing, seed: str, radius: int, core: int
+    tallies: list[Tally], packing: Packing, seed: str, core: int, radius: int
 ) -> Generator[Progress, None, tuple[list[str], Ints]]:
     """The words within the radius that have the core, most frequent first, and their counts."""
     kept = []
     for part, (words, seen) in enumerate(tallies):
-        yield Progress(0.9 + 0.1 * part / len(tallies), f"Gathering the fragments near {seed}")
-        differences = packing.differences(words, seed)
-        is_near = (np.bitwise_count(differences) <= radius) & (differences & core == 0)
+        yield Progress(0.95 + 0.05 * part / len(tallies), f"Gathering the fragments near {seed}")
+        is_near = packing.distances(words, seed, core) <= radius
         kept.append((words[is_near], seen[is_near].astype(np.int64)))
-        if sum(len(words) for words, _ in kept) > MAX_WORDS:
-            raise InputError(
-                f"More than {MAX_WORDS:,} different fragments lie within {plural(radius, 'letter')} of {seed}. "
-                "Choose a smaller radius or a fixed core."
-            )
     words, counts = map(np.concatenate, zip(*kept, strict=True))
     order = np.argsort(-counts, kind="stable")
     return packing.unpack(words[order]), counts[order]

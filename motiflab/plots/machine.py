@@ -115,7 +115,8 @@ class _Sheet:
 
     def ends(self, starts: Iterable[Point], accepting: Iterable[Point], radius: float) -> None:
         for x, y in starts:
-            self.canvas.path(f"M{x - radius - 1:.1f} {y:.1f}l-9 -6v5h-12v2h12v5z", INK)
+            turn = f"rotate({90 * (x > self.axes.left)} {x:.1f} {y:.1f})"  # a later start has edges on its left
+            self.canvas.path(f"M{x - radius - 1:.1f} {y:.1f}l-9 -6v5h-9v2h9v5z", INK, transform=turn)
         for x, y in accepting:
             self.canvas.circle(x, y, radius + 3.5, "none", stroke=GREEN, stroke_width=2)
 
@@ -182,9 +183,7 @@ def machine_svg(machine: Machine, counts: Mapping[str, int], motif: Motif, fragm
         totals = [widths[depth] for depth in range(motif.width + 1)]
         sheet.bars(totals, totals)
         return sheet.canvas.svg()
-    heading = (
-        f"{size}. Read from the arrow to the double ring. The wider an edge, the more often the positives take it."
-    )
+    heading = f"{size}. Read from an arrow to the double ring. The wider an edge, the more often the positives take it."
     sheet, radius = _Sheet(motif, heading, FULL, 64, max(widths.values())), 11
     accepted, path = machine.walk(fragment)
     joined = arrows(machine.edges, machine.traffic(counts), sum(counts.values()))

@@ -9,7 +9,7 @@ from motiflab.formats import parse_sequences, parse_word_counts
 from motiflab.fsm.examples import EXAMPLES, Material
 from motiflab.model import InputError
 from motiflab.model.settings import Spec
-from motiflab.ui import link, picker, widgets
+from motiflab.ui import link, picker, player, widgets
 from motiflab.ui.display import show_error
 
 _CURRENT, _OWN = "sequences", "own"
@@ -51,9 +51,9 @@ def ask_for_words() -> None:
     )
     left, right = st.columns(2)
     with left:
-        first = _content("first", "Positives, reads, or words with counts", "AAGG\nCCTT")
+        first = _content("first", "Positives, reads, or words with counts", "One a line, such as\nAAGG\nCCTT")
     with right:
-        second = _content("second", "Negatives, if you have a list", "AATT\nCCGG")
+        second = _content("second", "Negatives, if you have a list", "One a line, such as\nAATT\nCCGG")
     if not st.button("Learn a machine", type="primary"):
         return
     side = "On the left"
@@ -67,7 +67,8 @@ def ask_for_words() -> None:
         return
     st.session_state["machine.own"] = Choice(material, uuid.uuid4().hex, True)
     link.kept("machine").clear()
-    link.kept("machine").update(words=_OWN, play=True)
+    link.kept("machine")["words"] = _OWN
+    player.autoplay()
     st.rerun()
 
 

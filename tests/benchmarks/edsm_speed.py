@@ -74,8 +74,9 @@ def large_pool(n_reads, scratch):
     path = scratch / "pool.fastq.gz"
     writer = f"from tests.benchmarks.edsm_speed import write_pool; write_pool({str(path)!r}, {n_reads})"
     as_process(sys.executable, "-c", writer)  # in a process of its own, because a child inherits our peak memory
-    seconds, megabytes = as_process(sys.executable, "-m", "motiflab", "fsm", path)
-    print(f"{n_reads:,} reads of 40 letters, whole process with cross-validation: {seconds:.1f} s, {megabytes:.0f} MB")
+    for folds in (0, FsmSettings().folds):
+        seconds, megabytes = as_process(sys.executable, "-m", "motiflab", "fsm", path, f"--set=folds={folds}")
+        print(f"{n_reads:,} reads of 40 letters, {folds} folds, whole process: {seconds:.1f} s, {megabytes:.0f} MB")
     times = [time.process_time()]
     reads = read_sequences(path)
     times.append(time.process_time())

@@ -74,7 +74,7 @@ def test_an_uploaded_pool_gives_a_machine(visit):
     file = {"name": "pool.fa", "mimeType": "text/plain", "buffer": reads.encode()}
     visitor.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(file)
     expect(visitor.page.get_by_role("dialog").locator("textarea").first).to_be_disabled()
-    visitor.click("Learn a machine").sees("A pool of 3,000 reads")
+    visitor.click("Learn a machine").sees("A pool of 3,000 reads").sees("Finished: the machine has")
 
 
 def test_pasted_promoters_give_a_machine(visit):

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from motiflab.fsm import pool
+from motiflab.fsm import counting, pool
 from motiflab.fsm.examples import HNF4_SITE, simulate_pool, splice_sites
 from motiflab.fsm.settings import FsmSettings
 from motiflab.model import PROTEIN, InputError, SequenceSet
@@ -44,7 +44,7 @@ def reads():
 @pytest.mark.parametrize("length", [6, 13, 16, 17])
 @pytest.mark.parametrize("weighted", [False, True])
 def test_counts_are_exact_across_chunks(reads, monkeypatch, length, weighted):
-    monkeypatch.setattr(pool, "_LETTERS_PER_CHUNK", 7001)
+    monkeypatch.setattr(counting, "_LETTERS_PER_CHUNK", 7001)
     counts = [i % 3 for i in range(len(reads))] if weighted else None
     seen = plain_count(reads.texts, counts or [1] * len(reads), length)
     seed = min(seen, key=lambda word: (-seen[word], word))
@@ -104,7 +104,8 @@ def test_impossible_settings_say_what_to_change(reads, options, message):
         words_of(reads, length=13, **options)
 
 
-def test_too_many_fragments_are_refused(reads, monkeypatch):
-    monkeypatch.setattr(pool, "MAX_WORDS", 1000)
+def test_too_many_fragments_shrink_the_radius_unless_it_was_chosen(reads, monkeypatch):
+    monkeypatch.setattr(pool, "MAX_WORDS", 500)
+    assert words_of(reads, length=13).counts == words_of(reads, length=13, radius=5).counts
     with pytest.raises(InputError, match="smaller radius"):
         words_of(reads, length=13, radius=13)

@@ -1,0 +1,93 @@
+"""Counting every window of millions of reads.
+
+A word is packed into one integer, a few bits a letter, so that counting is sorting and a comparison is an XOR.
+"""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiflab.model import Alphabet, Codes, Ints, Progress, SequenceSet
+
+Packed = NDArray[np.unsignedinteger[Any]]
+Tally = tuple[Packed, NDArray[np.integer[Any]]]
+"""Distinct words in order, and the count of each."""
+
+_LETTERS_PER_CHUNK = 1_000_000
+
+
+@dataclass(frozen=True)
+class Packing:
+    alphabet: Alphabet
+    length: int
+
+    @property
+    def bits(self) -> int:
+        return (self.alphabet.size - 1).bit_length()
+
+    @property
+    def dtype(self) -> type[np.unsignedinteger[Any]]:
+        return np.uint32 if self.bits * self.length <= 32 else np.uint64
+
+    def windows(self, codes: Codes) -> tuple[Packed, NDArray[np.bool_]]:
+        """The word that starts at each position, and whether it is all letters."""
+        n = max(0, len(codes) - self.length + 1)
+        packed, is_word, is_letter = np.zeros(n, self.dtype), np.ones(n, bool), codes < self.alphabet.size
+        for k in range(self.length):
+            packed <<= self.bits
+            packed |= codes[k : k + n]
+            is_word &= is_letter[k : k + n]
+        return packed, is_word
+
+    def unpack(self, packed: Packed) -> list[str]:
+        codes = np.empty((len(packed), self.length), np.uint8)
+        for k in range(self.length):
+            codes[:, -1 - k] = (packed >> self.bits * k) & (2**self.bits - 1)
+        text = self.alphabet.decode(codes.ravel())
+        return [text[start : start + self.length] for start in range(0, len(text), self.length)]
+
+    def distances(self, packed: Packed, word: str, core: int) -> Codes:
+        """Hamming distances from `word`, or more than any radius where a position in the mask `core` differs."""
+        unequal = packed ^ self.windows(self.alphabet.encode(word))[0][0]
+        differs = np.bitwise_or.reduce([unequal >> shift for shift in range(self.bits)]) & self.mask(0, self.length)
+        return np.where(differs & core, self.length + 1, np.bitwise_count(differs))
+
+    def mask(self, start: int, end: int) -> int:
+        """The lowest bit of each of these positions."""
+        return sum(1 << self.bits * (self.length - 1 - k) for k in range(start, end))
+
+
+def count_words(reads: SequenceSet, counts: Ints | None, packing: Packing) -> Generator[Progress, None, list[Tally]]:
+    """Count every window. Chunks of reads are sorted, then ranges of words tallied, to keep each step small."""
+    codes = reads.codes
+    n_parts = math.ceil(len(codes) / _LETTERS_PER_CHUNK)
+    borders = np.array([2 ** (packing.bits * packing.length) * k // n_parts for k in range(1, n_parts)], packing.dtype)
+    ranges: list[list[tuple[Packed, Ints]]] = [[] for _ in range(n_parts)]
+    for part, start in enumerate(range(0, len(codes), _LETTERS_PER_CHUNK)):
+        yield Progress(0.5 * part / n_parts, f"Cutting the reads into {packing.length}-mers")
+        packed, is_word = packing.windows(codes[start : start + _LETTERS_PER_CHUNK + packing.length - 1])
+        packed = packed[is_word]
+        if counts is None:
+            packed, weights = np.sort(packed), np.empty(0, np.int64)
+        else:
+            owners = np.searchsorted(reads.offsets, start + np.flatnonzero(is_word), side="right") - 1
+            order = np.argsort(packed)
+            packed, weights = packed[order], counts[owners[order]]
+        ends = np.searchsorted(packed, borders)
+        for pieces, words, their_weights in zip(ranges, np.split(packed, ends), np.split(weights, ends), strict=True):
+            pieces.append((words.copy(), their_weights.copy()))  # copies can be freed range by range
+    tallies: list[Tally] = []
+    for part in range(n_parts):
+        yield Progress(0.5 + 0.4 * part / n_parts, f"Counting the {packing.length}-mers")
+        packed, weights = map(np.concatenate, zip(*ranges.pop(0), strict=True))
+        if counts is None:
+            words, seen = np.unique(packed, return_counts=True)
+            tallies.append((words, seen.astype(np.int32)))
+        else:
+            words, places = np.unique(packed, return_inverse=True)
+            tallies.append((words, np.bincount(places, weights).astype(np.int64)))
+    return [tally for tally in tallies if len(tally[0])]
