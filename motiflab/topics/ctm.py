@@ -18,6 +18,9 @@ SMOOTHING = 1e-3
 """The share of every topic that is spread evenly over the vocabulary, so that an unseen word stays possible."""
 INNER_TOLERANCE = 1e-4
 EM_TOLERANCE = 1e-3
+"""The paper's, for the thousands of fits in a GA."""
+FINE_TOLERANCE = 1e-4
+"""For a single fit, which should not stop on a plateau. It is the default of R's topicmodels too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,5 +165,5 @@ def rounds(
             return
 
 
-def fit_ctm(corpus: Corpus, topics: int, rng: np.random.Generator, tolerance: float = EM_TOLERANCE) -> Fit:
+def fit_ctm(corpus: Corpus, topics: int, rng: np.random.Generator, tolerance: float = FINE_TOLERANCE) -> Fit:
     return last(rounds(corpus, topics, rng, tolerance))
