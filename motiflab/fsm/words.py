@@ -71,7 +71,7 @@ class Words:
         return None if word.strip(self.alphabet.letters) else word
 
     def role(self, word: str) -> str:
-        return self._roles.get(word, "in between" if word in self.counts else "new")
+        return self._roles.get(word, "between the cuts" if word in self.counts else "new")
 
     @cached_property
     def _roles(self) -> dict[str, str]:

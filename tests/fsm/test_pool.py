@@ -105,7 +105,8 @@ def test_impossible_settings_say_what_to_change(reads, options, message):
 
 
 def test_too_many_fragments_shrink_the_radius_unless_it_was_chosen(reads, monkeypatch):
-    monkeypatch.setattr(pool, "MAX_WORDS", 500)
-    assert words_of(reads, length=13).counts == words_of(reads, length=13, radius=5).counts
+    within_five = words_of(reads, length=13, radius=5).counts
+    monkeypatch.setattr(pool, "MAX_WORDS", len(within_five))
+    assert words_of(reads, length=13).counts == within_five
     with pytest.raises(InputError, match="smaller radius"):
         words_of(reads, length=13, radius=13)
