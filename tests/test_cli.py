@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -91,3 +92,11 @@ def test_importing_motiflab_is_light():
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=APP_DIR, text=True).split()
     assert "motiflab.search" in modules
     assert not {"streamlit", "matplotlib", "pandas"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"^motiflab (.* data/.*)$", (APP_DIR / "docs/reference.md").read_text("utf-8"), re.M)
+)
+def test_the_commands_in_the_reference_run(output, monkeypatch, line):
+    monkeypatch.chdir(APP_DIR)
+    assert len(output(*line.split()).splitlines()) > 5

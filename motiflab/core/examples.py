@@ -22,7 +22,7 @@ class Dataset:
     known: Mapping[str, tuple[Site, ...]] = field(default_factory=dict)
     """The sites of each known motif, by its name."""
     hints: Mapping[str, object] = field(default_factory=dict)
-    """The settings of EM that suit the known motif."""
+    """The settings that suit the known motif."""
     recipe: Mapping[str, str] | None = None
     """What a link needs to make these sequences again. None for a user's own."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motiflab.core.mixture import Mixture, call_sites, e_step, expected_counts, m_step
+from motiflab.core.mixture import Mixture, call_sites, e_step, m_step
 from motiflab.model import Floats, SequenceSet, Site
 
 
@@ -51,5 +51,5 @@ def window_of(sequence: SequenceSet, mixture: Mixture, start: int | None, strand
 
 def recount(sequences: SequenceSet, mixture: Mixture, pseudocounts: Floats) -> tuple[Floats, Floats]:
     """The expected counts under a mixture, and the matrix that the M step makes of them."""
-    counts = expected_counts(sequences, e_step(sequences, mixture).posterior, mixture.width)
+    counts = e_step(sequences, mixture).counts
     return counts, m_step(sequences, mixture, counts, pseudocounts).matrix

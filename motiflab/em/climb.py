@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from motiflab.core.mixture import Mixture, e_step, expected_counts, log_prior, m_step
+from motiflab.core.mixture import Mixture, e_step, log_prior, m_step
 from motiflab.em.starts import Start
 from motiflab.model import Floats, SequenceSet
 
@@ -21,7 +21,7 @@ class Climb:
     def _expect(self, mixture: Mixture) -> None:
         expectation = e_step(self.sequences, mixture)
         self.mixture = mixture
-        self.counts = expected_counts(self.sequences, expectation.posterior, mixture.width)
+        self.counts = expectation.counts
         self.log_likelihood = expectation.log_likelihood
         self.objective = self.log_likelihood + log_prior(mixture, self.pseudocounts)
 

@@ -1,6 +1,7 @@
 """The current sequences: chosen once, named in the sidebar of every page, and changed from there."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import product
 
 import streamlit as st
 
@@ -12,6 +13,7 @@ from motiflab.ui import link, widgets
 from motiflab.ui.display import plain
 
 _DEFAULT, _OWN = "crp", "own"
+_SUGGESTED_ON = ("quick_check", "em", "compare")
 _REVEAL = Spec(False, "Reveal the known answer", "Show the true motif and sites, and score each guess against them.")
 
 
@@ -21,8 +23,8 @@ def dataset() -> Dataset:
 
 def use(new: Dataset, keep: Collection[str] = ()) -> None:
     """Make these the current sequences. Settings that an example suggests replace all chosen ones but `keep`."""
-    for name in set(new.hints) - set(keep):
-        link.kept("em").pop(name, None)
+    for page, name in product(_SUGGESTED_ON, set(new.hints) - set(keep)):
+        link.kept(page).pop(name, None)
     if dataset().recipe is None:
         st.session_state["own"] = dataset()
     st.session_state["dataset"] = new
