@@ -1,5 +1,7 @@
 """Short guided experiments: a question, a prediction, the real page, and the explanation."""
 
+from typing import Any
+
 import streamlit as st
 
 from motiflab.lessons import Lesson, lesson_files, read_lesson
@@ -22,15 +24,10 @@ def all_lessons() -> dict[str, Lesson]:
 def show(lesson: Lesson, following: Lesson | None) -> None:
     st.markdown(lesson.introduction)
     st.subheader("1. Predict", anchor=False)
-    options = range(1, len(lesson.options) + 1)
-    guess = st.radio(
-        lesson.question,
-        options,
-        None,
-        lambda number: lesson.options[number - 1],
-        f"guess.{lesson.name}",
-        persist_state="session",
-    )
+    st.markdown(f"**{lesson.question}**")
+    options = dict(enumerate(lesson.options, 1))
+    details: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
+    guess = st.radio("Your prediction", list(options), None, options.__getitem__, f"guess.{lesson.name}", **details)
     st.subheader("2. Try it", anchor=False)
     tried = st.session_state.setdefault("tried", set())
     with st.container(horizontal=True):

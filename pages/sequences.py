@@ -5,9 +5,9 @@ import streamlit as st
 from motiflab.core.examples import EXAMPLES, PLANT, load_example, planted
 from motiflab.core.planting import PlantSettings
 from motiflab.formats import write_fasta
-from motiflab.plots.svg import shorten
+from motiflab.model import shorten
 from motiflab.plots.tracks import site_map_svg
-from motiflab.ui import picker, player, widgets
+from motiflab.ui import link, picker, player, widgets
 from motiflab.ui.display import picture, plain, show_notes
 from motiflab.ui.logo_maker import show_logo_maker
 from motiflab.ui.own_sequences import ask_for_own
@@ -57,6 +57,7 @@ with st.container(border=True):
     with st.container(horizontal=True):
         for page, (label, icon) in NEXT.items():
             if st.button(label, icon=icon):
+                link.kept("machine")["words"] = "sequences"
                 player.autoplay()
                 st.switch_page(f"pages/{page}.py")
 

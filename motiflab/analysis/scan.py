@@ -24,6 +24,7 @@ from motiflab.model import (
     SequenceSet,
     Settings,
     Site,
+    counted,
     limits,
     name_some,
     setting,
@@ -77,7 +78,7 @@ class Hits:
     @property
     def sentence(self) -> str:
         expected = f"{self.expected:,.0f}" if self.expected >= 10 else f"{self.expected:.2g}"
-        hits = f"{self.found:,} hit{'s' * (self.found != 1)} with p ≤ {self.threshold:.2g}"
+        hits = f"{counted(self.found, 'hit')} with p ≤ {self.threshold:.2g}"
         kept = f" The best {len(self.sites):,} are kept." * (len(self.sites) < self.found)
         return f"{hits}, where chance would give about {expected}.{kept}"
 

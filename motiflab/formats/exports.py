@@ -12,8 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 
 from motiflab.formats.bed import bed_lines
-from motiflab.formats.source import counted
-from motiflab.model import Finding, InputError, Ints, Motif, Result, SequenceSet, Site, name_some
+from motiflab.model import Finding, InputError, Ints, Motif, Result, SequenceSet, Site, counted, name_some
 
 _FLANK = 8
 _SITES_SHOWN = 50

@@ -4,8 +4,7 @@ import re
 
 from motiflab.formats.likeness import bare, is_stray_line, looks_like_protein, looks_like_sequence, looks_nucleic
 from motiflab.formats.records import Records, note_left_out
-from motiflab.formats.source import counted
-from motiflab.model import SequenceSet, limits, name_some
+from motiflab.model import SequenceSet, counted, limits, name_some
 
 _HEADER = re.compile(r'^[^\S\n]*+"?(?:>|&gt;|＞)', re.MULTILINE)
 _QUOTED_IN_A_REPLY = re.compile(r"\n> ?>.*\n(?:> ?){1,5}[^>\s]")

@@ -20,8 +20,8 @@ from motiflab.formats.likeness import (
     nucleotide_share,
 )
 from motiflab.formats.records import Records, distinct_names
-from motiflab.formats.source import counted, quote
-from motiflab.model import DNA, PROTEIN, RNA, Alphabet, InputError, SequenceSet, limits, name_some
+from motiflab.formats.source import quote
+from motiflab.model import DNA, PROTEIN, RNA, Alphabet, InputError, SequenceSet, counted, limits, name_some
 
 _SEPARATOR = "\0"
 _PLAIN = (NUCLEOTIDES + NUCLEOTIDES.lower() + "\n" + _SEPARATOR).encode()

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from motiflab.formats.likeness import bare, looks_like_sequence, looks_nucleic, surely_nucleic
 from motiflab.formats.records import Records, note_left_out
-from motiflab.formats.source import counted
+from motiflab.model import counted
 
 _ALIGNMENT_TITLE = re.compile(r"\s*(CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)\b")
 _ALIGNMENT_ROW = re.compile(r"\s*(\S+)\s+([A-Za-z.*~-]+)(?:\s+\d+)?\s*")

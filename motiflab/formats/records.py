@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from motiflab.formats.source import counted, quote
-from motiflab.model import Ints, limits, name_some
+from motiflab.formats.source import quote
+from motiflab.model import Ints, counted, limits, name_some
 
 
 @dataclass

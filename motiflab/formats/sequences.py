@@ -8,9 +8,9 @@ from motiflab.formats.flat_files import read_flat_file
 from motiflab.formats.letters import sequences_of
 from motiflab.formats.loose_lines import read_loose_lines
 from motiflab.formats.records import Records, note_left_out
-from motiflab.formats.source import FilePath, counted, lines_of, text_of, text_of_file
+from motiflab.formats.source import FilePath, lines_of, text_of, text_of_file
 from motiflab.formats.tables import read_table
-from motiflab.model import ALPHABETS, InputError, Ints, SequenceSet, limits
+from motiflab.model import ALPHABETS, InputError, Ints, SequenceSet, counted, limits
 
 _BED_ROW = r"[^\s>\d_]*+[\d_]\S*+\t\d+\t\d+(?:\t(?!.*(?:[acgtu]{6}|[A-Z]{6})).*)?$"
 _NOT_SEQUENCES = {

@@ -148,7 +148,3 @@ def quote(text: str, most: int = 40) -> str:
     """The start of a piece of the input, on one line, for a message."""
     shown = " ".join(text.strip()[: 4 * most].split())
     return f"“{shown}”" if len(shown) <= most else f"“{shown[: most - 1]}…”"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

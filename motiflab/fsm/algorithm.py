@@ -12,8 +12,8 @@ from motiflab.fsm.pwm import Pwm
 from motiflab.fsm.restarts import Attempt, best_of, plan, restarts
 from motiflab.fsm.scenes import Narrator, Scene
 from motiflab.fsm.settings import FsmSettings
-from motiflab.fsm.words import Words, plural
-from motiflab.model import Ints, Progress
+from motiflab.fsm.words import Words
+from motiflab.model import Ints, Progress, counted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,13 +99,14 @@ def _outcome(attempts: tuple[Attempt, ...], words: Words) -> str:
         gaps = "the gap edges and " * words.has_gaps
         return f"Without {gaps}what only negatives use, the machine has {_summary(latest, words)}."
     return (
-        f"Restart {len(attempts)}, with {plural(len(latest.sample), 'negative')} in its tree, gives "
+        f"Restart {len(attempts)}, with {counted(len(latest.sample), 'negative')} in its tree, gives "
         f"{_summary(latest, words)}.{' It is the best so far.' * (latest is best_of(attempts))}"
     )
 
 
 def _summary(attempt: Attempt, words: Words) -> str:
     return (
-        f"{plural(len(attempt.machine), 'state')} and {plural(attempt.machine.n_paths, 'accepting path')}, and accepts "
-        f"every positive and {attempt.mistakes or 'none'} of the {plural(len(words.negatives), 'negative')}"
+        f"{counted(len(attempt.machine), 'state')} and "
+        f"{counted(attempt.machine.n_paths, 'accepting path')}, and accepts "
+        f"every positive and {attempt.mistakes or 'none'} of the {counted(len(words.negatives), 'negative')}"
     )

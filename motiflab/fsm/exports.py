@@ -11,7 +11,7 @@ import graphviz
 from motiflab.fsm.algorithm import Learned
 from motiflab.fsm.judging import Contest
 from motiflab.fsm.machine import Edge
-from motiflab.fsm.words import plural
+from motiflab.model import counted
 
 MAX_LISTED = 10_000
 HIGHLIGHT = "#CC79A7"
@@ -93,7 +93,7 @@ def to_text(learned: Learned) -> str:
     rows = accepted_fragments(learned)
     lines += [
         "",
-        f"It accepts {'at least ' * (len(rows) == MAX_LISTED)}{plural(len(rows), 'fragment')}. The most frequent:",
+        f"It accepts {'at least ' * (len(rows) == MAX_LISTED)}{counted(len(rows), 'fragment')}. The most frequent:",
     ]
     lines += [f"  {word}  {'' if count is None else format(count, ','):>9}  {role}" for word, count, role in rows[:10]]
     return "\n".join([*lines, *([""] if learned.notes else []), *(f"Note: {note}" for note in learned.notes)]) + "\n"

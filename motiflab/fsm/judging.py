@@ -9,8 +9,8 @@ from motiflab.fsm.machine import Flags, Machine
 from motiflab.fsm.pwm import Pwm, false_positives_by_misses
 from motiflab.fsm.restarts import Attempt, best_of, restarts
 from motiflab.fsm.settings import FsmSettings
-from motiflab.fsm.words import Words, plural
-from motiflab.model import Floats, Ints, Progress
+from motiflab.fsm.words import Words
+from motiflab.model import Floats, Ints, Progress, counted
 
 FEWEST_TO_HOLD_OUT = 5
 _WIDER_PWM = 200
@@ -52,15 +52,18 @@ class Contest:
         if self.margin and matched == self.machine_false:
             rival = f"With no more false positives, the PWM can find {found - self.margin}."
         else:
-            rival = f"To find as many positives, the PWM must accept {plural(matched, 'negative')}."
+            rival = f"To find as many positives, the PWM must accept {counted(matched, 'negative')}."
         return (
-            f"{verdict} The machine accepts {found} of {plural(self.positives, 'positive')} and "
-            f"{self.machine_false:,} of {plural(self.negatives, 'negative')}. {rival}"
+            f"{verdict} The machine accepts {found} of {counted(self.positives, 'positive')} and "
+            f"{self.machine_false:,} of {counted(self.negatives, 'negative')}. {rival}"
         )
 
     @property
     def threshold_sentence(self) -> str:
-        positives, negatives = plural(self.positives - self.pwm_missed, "positive"), plural(self.pwm_false, "negative")
+        positives, negatives = (
+            counted(self.positives - self.pwm_missed, "positive"),
+            counted(self.pwm_false, "negative"),
+        )
         return f"With the threshold that its training positives give, the PWM accepts {positives} and {negatives}."
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from motiflab.fsm.counting import Packing, Tally, count_words
 from motiflab.fsm.settings import MAX_LENGTH, MAX_POSITIVES, MAX_WORDS, FsmSettings
-from motiflab.fsm.words import Cuts, Words, plural
-from motiflab.model import InputError, Ints, Progress, SequenceSet
+from motiflab.fsm.words import Cuts, Words
+from motiflab.model import InputError, Ints, Progress, SequenceSet, counted
 
 _PAPER_LENGTH, _PAPER_POSITIVES = 13, 60
 _CLEAR_LEAD = 5
@@ -30,13 +30,15 @@ def from_pool(
     radius = yield from _radius(tallies, packing, seed, core, counts is not None, settings)
     words, seen = yield from _near(tallies, packing, seed, core, radius)
     if not words:
-        raise InputError(f"No fragment lies within {plural(radius, 'letter')} of {seed}. Change the seed word.")
+        raise InputError(f"No fragment lies within {counted(radius, 'letter')} of {seed}. Change the seed word.")
     n_positives, most = _cuts(words, seen, settings)
     rare = [words[i] for i in rng.permutation(np.flatnonzero(seen <= most)).tolist()]
     aside = min(math.ceil(settings.set_aside * len(rare)), len(rare) - 1)
     cuts = Cuts(most, int(seen[n_positives - 1]))
-    whole = f"A pool of {plural(len(reads), 'read')}" if counts is None else f"A table of {plural(len(reads), 'word')}"
-    near = f" within {plural(radius, 'letter')} of {seed}" * (radius < packing.length)
+    whole = (
+        f"A pool of {counted(len(reads), 'read')}" if counts is None else f"A table of {counted(len(reads), 'word')}"
+    )
+    near = f" within {counted(radius, 'letter')} of {seed}" * (radius < packing.length)
     origin = (
         f"{whole} gives {len(words):,} different {packing.length}-mers{near}"
         f"{f', with the core {settings.core.upper()}' if core else ''}. The top {n_positives}, seen at least "
@@ -45,7 +47,7 @@ def from_pool(
     )
     notes = list(reads.notes)
     if short := int((reads.lengths < packing.length).sum()):
-        notes.append(f"Left out, for having fewer than {packing.length} letters: {plural(short, 'sequence')}.")
+        notes.append(f"Left out, for having fewer than {packing.length} letters: {counted(short, 'sequence')}.")
     if cuts.least_for_positive < _CLEAR_LEAD * max(most, 1):
         notes.append("The positives are hardly more frequent than the negatives, so the machine may describe chance.")
     return Words(
@@ -112,7 +114,7 @@ def _radius(
     if settings.radius:
         if widest < min(settings.radius, packing.length):
             raise InputError(
-                f"More than {MAX_WORDS:,} different fragments lie within {plural(settings.radius, 'letter')} of "
+                f"More than {MAX_WORDS:,} different fragments lie within {counted(settings.radius, 'letter')} of "
                 f"{seed}. Choose a smaller radius or a fixed core."
             )
         return min(settings.radius, packing.length)
@@ -143,7 +145,8 @@ def _cuts(words: list[str], seen: Ints, settings: FsmSettings) -> tuple[int, int
         most = min(most, int(seen[0]) - 1) if seen[0] > seen[-1] else 1
     if seen[-1] > most:
         raise InputError(
-            f"There are no negatives: even the rarest fragment, {words[-1]}, was seen {plural(int(seen[-1]), 'time')}. "
+            f"There are no negatives: even the rarest fragment, {words[-1]}, "
+            f"was seen {counted(int(seen[-1]), 'time')}. "
             "Raise the highest count of a negative or the radius, or add a list of negatives."
         )
     least = max(most + 1, settings.min_count or 0)

@@ -8,8 +8,8 @@ import numpy as np
 
 from motiflab.fsm.machine import GAP, Edge
 from motiflab.fsm.merging import ACCEPT, NONE, REJECT, Automaton, Round, cascade
-from motiflab.fsm.words import Words, plural
-from motiflab.model import Ints
+from motiflab.fsm.words import Words
+from motiflab.model import Ints, counted
 
 _DRAWN_PER_DEPTH = 10
 _SMALL_TREE = 100
@@ -68,7 +68,7 @@ class Narrator:
         yield replace(
             plain,
             sentence=f"Round {self.number}: the states after {first} and {second} merge. That removes "
-            f"{plural(merge.evidence, 'state')}, the most evidence of any pair.",
+            f"{counted(merge.evidence, 'state')}, the most evidence of any pair.",
             merge_depth=depth,
             joined=tuple(pair for pair in pairs if pair[0] in plain.depths and pair[1] in plain.depths),
         )

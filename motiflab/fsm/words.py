@@ -10,7 +10,7 @@ import numpy as np
 from motiflab.core.windows import erase, window_scores
 from motiflab.fsm.gaps import Frame
 from motiflab.fsm.settings import MAX_LENGTH, MAX_POSITIVES, MAX_WORDS, FsmSettings
-from motiflab.model import PROTEIN, Alphabet, Codes, Finding, InputError, Ints, SequenceSet, name_some
+from motiflab.model import PROTEIN, Alphabet, Codes, Finding, InputError, Ints, SequenceSet, counted, name_some
 
 _NEAR_MISSES_PER_SITE = 20
 _NEAR_MISSES = (200, 3000)
@@ -89,7 +89,7 @@ def from_lists(positives: SequenceSet, negatives: SequenceSet, counts: Ints | No
             f"No machine can both accept and reject {name_some(both)}. Take each such word out of one of the lists."
         )
     _check_lengths([*accept, *reject], len(accept), settings.gaps)
-    origin = f"Two lists: {plural(len(accept), 'positive')} and {plural(len(reject), 'negative')}."
+    origin = f"Two lists: {counted(len(accept), 'positive')} and {counted(len(reject), 'negative')}."
     ranked = tuple(word for word, _ in accept.most_common())
     notes = (*accept_notes, *reject_notes)
     return Words("lists", origin, alphabet, ranked, tuple(reject), {**accept, **reject}, settings.gaps, notes=notes)
@@ -134,7 +134,7 @@ def _check_lengths(words: Sequence[str], n_positives: int, gaps: int) -> None:
         low = max(range(usual - gaps, usual + 1), key=lambda n: sum(lengths[n + k] for k in range(gaps + 1)))
         odd = [f"{word} ({len(word)} letters)" for word in words if not low <= len(word) <= low + gaps]
         raise InputError(
-            f"The lengths are too unequal to align with at most {plural(gaps, 'gap')} in a word. Trim or remove "
+            f"The lengths are too unequal to align with at most {counted(gaps, 'gap')} in a word. Trim or remove "
             f"{name_some(odd)}: the positives mostly have {usual} letters."
         )
 
@@ -160,8 +160,8 @@ def from_sites(sequences: SequenceSet, finding: Finding, settings: FsmSettings, 
         notes.append(f"The motif is not significant, so the machine may describe chance. {finding.verdict.sentence}")
     notes.append("A matrix chose these positives and negatives, which gives the PWM a head start in the comparison.")
     origin = (
-        f"Ordinary sequences: the {plural(len(finding.sites), 'site')} of the best motif, {motif.consensus}, give "
-        f"{plural(len(positives), 'positive')}, and the {len(misses):,} nearest misses in them are the negatives."
+        f"Ordinary sequences: the {counted(len(finding.sites), 'site')} of the best motif, {motif.consensus}, give "
+        f"{counted(len(positives), 'positive')}, and the {len(misses):,} nearest misses in them are the negatives."
     )
     counts = {**sites, **misses}
     return Words("sites", origin, motif.alphabet, positives, tuple(misses), counts, settings.gaps, notes=tuple(notes))
@@ -184,7 +184,3 @@ def _near_misses(sequences: SequenceSet, finding: Finding, wanted: int) -> Count
         if word not in taken and (word in misses or len(misses) < wanted):
             misses[word] += 1
     return misses
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

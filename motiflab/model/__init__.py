@@ -3,11 +3,12 @@
 from motiflab.model.alphabet import ALPHABETS, DNA, PROTEIN, RNA, Alphabet
 from motiflab.model.arrays import Codes, Floats, Ints
 from motiflab.model.background import Background
-from motiflab.model.errors import InputError, name_some
+from motiflab.model.errors import InputError
 from motiflab.model.motif import Finding, Motif, Result, Site, Verdict
 from motiflab.model.sequences import SequenceSet
 from motiflab.model.settings import FinderSettings, Settings, setting
 from motiflab.model.steps import Guess, Progress, Snapshot, last
+from motiflab.model.wording import counted, name_some, shorten
 
 __all__ = [
     "ALPHABETS",
@@ -31,7 +32,9 @@ __all__ = [
     "Site",
     "Snapshot",
     "Verdict",
+    "counted",
     "last",
     "name_some",
     "setting",
+    "shorten",
 ]

@@ -10,6 +10,7 @@ import numpy as np
 from motiflab.model.alphabet import DNA, Alphabet
 from motiflab.model.arrays import Codes, Floats, Ints
 from motiflab.model.motif import Site
+from motiflab.model.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,4 +97,4 @@ class SequenceSet:
     def describe(self) -> str:
         shortest, longest = int(self.lengths.min()), int(self.lengths.max())
         span = f"{shortest:,}" if shortest == longest else f"{shortest:,} to {longest:,}"
-        return f"{len(self):,} {self.alphabet.label} sequence{'s' * (len(self) != 1)} of {span} letters"
+        return f"{counted(len(self), f'{self.alphabet.label} sequence')} of {span} letters"

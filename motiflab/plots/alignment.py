@@ -3,8 +3,8 @@
 import html
 from collections.abc import Sequence
 
-from motiflab.model import SequenceSet, Site
-from motiflab.plots.svg import FULL, Canvas, shorten
+from motiflab.model import SequenceSet, Site, shorten
+from motiflab.plots.svg import FULL, Canvas
 
 _ROW, _LETTER = 22, 13
 

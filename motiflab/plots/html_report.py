@@ -8,9 +8,8 @@ from importlib.metadata import PackageNotFoundError, version
 from motiflab.analysis.jaspar import RANDOM_MOTIFS, library, looks_like
 from motiflab.formats import EXPORTS, write_fasta
 from motiflab.formats.exports import SITE_HEADINGS, site_row, without_site
-from motiflab.formats.source import counted
 from motiflab.methods import method_named
-from motiflab.model import DNA, FinderSettings, Finding, Motif, Result, SequenceSet
+from motiflab.model import DNA, FinderSettings, Finding, Motif, Result, SequenceSet, counted
 from motiflab.model.settings import AUTO
 from motiflab.plots.alignment import alignment_svg
 from motiflab.plots.likeness import likeness_svg

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from motiflab.analysis.jaspar import Match
-from motiflab.model import Motif
+from motiflab.model import Motif, shorten
 from motiflab.plots.logo import draw_letters
-from motiflab.plots.svg import HALF, Axes, Canvas, shorten
+from motiflab.plots.svg import HALF, Axes, Canvas
 
 _ROW, _LOGO, _COLUMN, _LEFT = 120, 64, 36, 42
 

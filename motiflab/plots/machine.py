@@ -14,8 +14,7 @@ import numpy as np
 from motiflab.fsm.exports import HIGHLIGHT, Arrow, arrows
 from motiflab.fsm.machine import Machine
 from motiflab.fsm.scenes import Scene
-from motiflab.fsm.words import plural
-from motiflab.model import Motif
+from motiflab.model import Motif, counted
 from motiflab.plots.logo import draw_letters
 from motiflab.plots.machine_layout import columns_of, route
 from motiflab.plots.svg import BLUE, FULL, GREEN, INK, VERMILION, Axes, Canvas
@@ -177,7 +176,7 @@ def _label_places(
 def machine_svg(machine: Machine, counts: Mapping[str, int], motif: Motif, fragment: str = "") -> str:
     """`counts` are the positives', which set the edges' widths. A fragment's path is lit as far as it gets."""
     widths = Counter(machine.depths)
-    size = plural(len(machine), "state")
+    size = counted(len(machine), "state")
     if max(widths.values()) > _MOST_PER_DEPTH:
         sheet = _Sheet(motif, f"With {size} the machine is too large to read. Its states at each depth:", FULL, 44)
         totals = [widths[depth] for depth in range(motif.width + 1)]
@@ -207,7 +206,7 @@ def scene_svg(scene: Scene, motif: Motif) -> str:
         sheet.bars(scene.widths.tolist(), scene.positive_widths.tolist(), scene.merge_depth)
         return sheet.canvas.svg()
     hidden = total - len(scene.depths)
-    heading = f"Not drawn: {plural(hidden, 'state')} that only negatives pass." if hidden else "✓ accepts, ✕ rejects."
+    heading = f"Not drawn: {counted(hidden, 'state')} that only negatives pass." if hidden else "✓ accepts, ✕ rejects."
     sheet, radius = _Sheet(motif, f"{heading} Solid arc: the pair. Dashed arcs: its cascade.", SCENE_WIDTH, 48), 9
     places = sheet.graph(scene.depths, arrows(scene.edges, {}, 0), radius)
     colour = VERMILION if scene.refused else HIGHLIGHT

@@ -17,10 +17,6 @@ HALF, FULL = 500, 1000
 """The widths, in pixels, of a figure for half a page and for a whole one."""
 
 
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def _attributes(style: dict[str, object]) -> str:
     return "".join(f' {name.replace("_", "-")}="{html.escape(str(value))}"' for name, value in style.items())
 
@@ -54,10 +50,11 @@ class Canvas:
 
     def svg(self) -> str:
         """The figure shrinks to a phone's screen only while its text stays readable; beyond that it scrolls."""
+        least = self.width * (0.62 if self.width < 1.4 * HALF else 0.8)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width:g} {self.height:g}" role="img" '
             f'aria-label="{html.escape(self.description)}" fill="{INK}" style="display:block;width:100%;'
-            f'min-width:{0.62 * self.width:.0f}px;max-width:{1.6 * self.width:.0f}px">{"".join(self.parts)}</svg>'
+            f'min-width:{least:.0f}px;max-width:{1.6 * self.width:.0f}px">{"".join(self.parts)}</svg>'
         )
 
 

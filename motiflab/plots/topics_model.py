@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motiflab.model import Floats
-from motiflab.plots.svg import BLUE, FULL, HALF, SERIES, VERMILION, Axes, Canvas, shorten
+from motiflab.model import Floats, shorten
+from motiflab.plots.svg import BLUE, FULL, HALF, SERIES, VERMILION, Axes, Canvas
 from motiflab.plots.topics_breeding import spell
 from motiflab.topics.matching import Text, Word
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from motiflab.model import Floats, SequenceSet, Site
-from motiflab.plots.svg import BLUE, FULL, HALF, INK, ORANGE, SERIES, Axes, Canvas, shorten
+from motiflab.model import Floats, SequenceSet, Site, shorten
+from motiflab.plots.svg import BLUE, FULL, HALF, INK, ORANGE, SERIES, Axes, Canvas
 
 MOST_ROWS = 40
 _MOST_MARKS = 3000
+_LETTER_ROOM = 18
 
 
 def _rows(sequences: SequenceSet, canvas: Canvas, top: float, right: float, row: float, label: str) -> Axes:
@@ -84,11 +85,13 @@ def posterior_svg(
 ) -> str:
     """Bars for the probability that a site starts at each position, over the shaded `sites`.
 
-    `posterior` has shape (strands, flat positions). A bar as high as its row is a probability of 1.
+    `posterior` has shape (strands, flat positions). A bar of full height is a probability of 1. A few short
+    sequences are also spelled out.
     """
     canvas = Canvas(HALF, height, "Probability of a site at each start position of each sequence")
-    row = min((height - 62) / len(sequences), 60)
+    row = min((height - 62) / len(sequences), 76)
     axes = _rows(sequences, canvas, 22, HALF - 40, row, f"start position{caption}")
+    spelled = row >= 2 * _LETTER_ROOM and axes.x(1) - axes.x(0) >= 10
     canvas.rect(4, 3, 16, 12, ORANGE, opacity=0.45)
     canvas.text(25, 9, "starting site" if posterior is None else "best site", size=13)
     for site in [site for site in sites if site.sequence in sequences.index][:_MOST_MARKS]:
@@ -98,7 +101,10 @@ def posterior_svg(
         canvas.rect(96, 2, 4, 14, BLUE)
         canvas.text(106, 9, "P(a site starts here)", size=13)
         canvas.text(HALF - 2, 9, "top P", "end", 13)
-        _bars(axes, sequences, posterior.sum(axis=0), row - 3)
+        _bars(axes, sequences, posterior.sum(axis=0), row - 3 - _LETTER_ROOM * spelled)
+    for i, text in enumerate(sequences.texts if spelled else ()):
+        for position, letter in enumerate(text, 1):
+            canvas.text(axes.x(position), axes.y(i) + 12, letter, "middle", 15, font_family="monospace")
     return canvas.svg()
 
 

@@ -9,7 +9,8 @@ from motiflab.analysis.assessment import STATISTICS
 from motiflab.experiments import Tally, Trial, TrialSettings, compare_methods
 from motiflab.formats import parse_bed
 from motiflab.methods import METHODS
-from motiflab.model import InputError
+from motiflab.model import InputError, counted
+from motiflab.model.settings import Spec
 from motiflab.plots.curves import Curve, curves_svg
 from motiflab.plots.logo import logo_svg
 from motiflab.plots.strips import strips_svg
@@ -65,8 +66,11 @@ def _draw_restarts(step: Tally[Ending]) -> None:
 
 def _show_optima(endings: tuple[Ending, ...]) -> None:
     groups = optima(endings)
-    st.subheader(f"The runs ended in {len(groups)} different place{'s' * (len(groups) > 1)}", anchor=False)
-    for number, group in enumerate(groups[:_MOST_OPTIMA]):
+    st.subheader(f"The runs ended in {counted(len(groups), 'different place')}", anchor=False)
+    everything = len(groups) <= _MOST_OPTIMA or widgets.widget(
+        "all", Spec(False, f"Show all, not only the best {_MOST_OPTIMA}", "")
+    )
+    for number, group in enumerate(groups if everything else groups[:_MOST_OPTIMA]):
         if number % 3 == 0:
             columns = st.columns(3)
         with columns[number % 3], st.container(border=True, gap="xsmall", height="stretch"):

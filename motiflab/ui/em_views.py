@@ -5,12 +5,12 @@ import streamlit as st
 from motiflab.em import EmSettings, EmStep
 from motiflab.em.arithmetic import Window, recount, weigh, window_of
 from motiflab.em.starts import pseudocounts_of
-from motiflab.model import Motif
+from motiflab.model import Motif, shorten
 from motiflab.model.settings import Spec
 from motiflab.plots.alignment import alignment_svg
 from motiflab.plots.curves import Curve, curves_svg
 from motiflab.plots.logo import logo_svg
-from motiflab.plots.svg import INK, ORANGE, shorten
+from motiflab.plots.svg import INK, ORANGE
 from motiflab.plots.tracks import posterior_svg
 from motiflab.ui import picker, widgets
 from motiflab.ui.display import picture, plain

@@ -39,4 +39,4 @@ def show_logo_maker() -> None:
         motif = Motif.from_words(sites.alphabet, sites.texts, pseudocount=pseudocount)
         picture(logo_svg(motif, 640, 200), "made")
         show_matrix(motif, background=False)
-        show_notes(sites.notes)
+        show_notes(tuple(note for note in sites.notes if "seq1" not in note))  # sites need no names

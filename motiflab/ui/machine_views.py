@@ -11,7 +11,7 @@ from motiflab.fsm.judging import Contest, disagreements
 from motiflab.fsm.machine import GAP, Machine
 from motiflab.fsm.pwm import dependences
 from motiflab.fsm.restarts import best_of
-from motiflab.fsm.words import plural
+from motiflab.model import counted
 from motiflab.plots.machine import SCENE_WIDTH, machine_svg, scene_svg
 from motiflab.plots.machine_charts import contest_svg, counts_svg, dependences_svg, rounds_svg
 from motiflab.plots.svg import FULL, HALF
@@ -113,7 +113,7 @@ def _contest(title: str, contest: Contest, key: str) -> None:
 def show_accepted(learned: Learned) -> None:
     words, counts, roles = map(list, zip(*exports.accepted_fragments(learned), strict=True))
     st.markdown(
-        f"The machine accepts {'at least ' * (len(words) == exports.MAX_LISTED)}{plural(len(words), 'fragment')}. "
+        f"The machine accepts {'at least ' * (len(words) == exports.MAX_LISTED)}{counted(len(words), 'fragment')}. "
         f"The {len(words) - roles.count('positive'):,} that are not positives are what merging has generalised to. "
         "A *new* one is not among the words that were counted or listed."
     )
@@ -131,7 +131,7 @@ def show_disagreements(learned: Learned) -> None:
         with column:
             roles = [learned.words.role(word) for word in words]
             negatives = sum(role.startswith("negative") for role in roles)
-            st.markdown(f"**Only the {model} accepts {len(words):,}**, among them {plural(negatives, 'negative')}.")
+            st.markdown(f"**Only the {model} accepts {len(words):,}**, among them {counted(negatives, 'negative')}.")
             if words:
                 counts = [learned.words.counts.get(word) for word in words]
                 _table(
@@ -175,12 +175,12 @@ def show_words(step: Step) -> None:
         picture(counts_svg(words.counts.values(), words.cuts), "counts")
     left, right = st.columns(2)
     with left:
-        st.markdown(f"**{plural(len(words.positives), 'positive')}**, aligned")
+        st.markdown(f"**{counted(len(words.positives), 'positive')}**, aligned")
         aligned = ["".join(row) for row in np.array(list(words.alphabet.letters + GAP))[words.aligned]]
         _table({"fragment": aligned, "count": list(words.positive_counts.values())})
     with right:
         negatives = sorted((*words.negatives, *words.set_aside))
-        st.markdown(f"**{plural(len(negatives), 'negative')}**")
+        st.markdown(f"**{counted(len(negatives), 'negative')}**")
         _table(
             {
                 "fragment": negatives,

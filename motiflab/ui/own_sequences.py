@@ -7,8 +7,7 @@ import streamlit as st
 
 from motiflab.core.examples import Dataset
 from motiflab.formats import parse_sequences
-from motiflab.model import ALPHABETS, InputError, SequenceSet
-from motiflab.plots.svg import shorten
+from motiflab.model import ALPHABETS, InputError, SequenceSet, shorten
 from motiflab.ui import picker
 from motiflab.ui.display import show_error
 

@@ -3,10 +3,9 @@
 import streamlit as st
 
 from motiflab.analysis.tournament import finished
-from motiflab.model import Progress
+from motiflab.model import Progress, shorten
 from motiflab.model.settings import Spec
 from motiflab.plots.logo import logo_svg
-from motiflab.plots.svg import shorten
 from motiflab.plots.topics_model import LETTERS_IN_A_LINE, MOST_DOCUMENTS, correlations_svg, documents_svg, mixes_svg
 from motiflab.topics.ctm_ga import GaStep
 from motiflab.topics.individuals import Reading

@@ -6,9 +6,7 @@ FlexFringe is used if it is on PATH.
 
 import argparse
 import gzip
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +18,7 @@ from motiflab.formats import read_sequences
 from motiflab.fsm.examples import simulate_pool
 from motiflab.fsm.settings import FsmSettings
 from motiflab.machines import fsm_steps, learn_fsm
-from tests.benchmarks.scanning import timed
+from tests.benchmarks.measure import as_process, timed
 
 FLEXFRINGE_EDSM = (
     "--heuristic-name",
@@ -33,14 +31,6 @@ FLEXFRINGE_EDSM = (
     "1",
 )
 ONE_MACHINE = {"sample": 1, "folds": 0}
-
-
-def as_process(*command, **options):
-    """CPU seconds and peak megabytes."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def one_machine(lists):

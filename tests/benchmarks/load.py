@@ -85,7 +85,8 @@ async def main(students, rounds):
                 f"{median:.2f} s (median), "
                 f"{high:.2f} s (95%), {max(latencies):.2f} s (slowest); "
                 f"{sum(len(s.errors) for s in sessions)} errors; "
-                f"{len(sessions) - len(differing)} of {len(sessions)} results as when alone; {megabytes():.0f} MB, peak {peak:.0f} MB",
+                f"{len(sessions) - len(differing)} of {len(sessions)} results as when alone; "
+                f"{megabytes():.0f} MB, peak {peak:.0f} MB",
                 flush=True,
             )
             assert not differing, differing

@@ -14,14 +14,17 @@ def cpu_seconds():
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def timed(work, *arguments, repeats=5, **options):
+def timed_once(work, *arguments, **options):
+    """The CPU time, and the result."""
+    start = cpu_seconds()
+    result = work(*arguments, **options)
+    return cpu_seconds() - start, result
+
+
+def timed(work, *arguments, repeats=5):
     """The median CPU time, and the result."""
-    seconds = []
-    for _ in range(repeats):
-        start = cpu_seconds()
-        result = work(*arguments, **options)
-        seconds.append(cpu_seconds() - start)
-    return np.median(seconds), result
+    runs = [timed_once(work, *arguments) for _ in range(repeats)]
+    return np.median([seconds for seconds, _ in runs]), runs[-1][1]
 
 
 def as_process(*command, **options):

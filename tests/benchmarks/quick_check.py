@@ -19,15 +19,9 @@ from motiflab.analysis.suites import read_suite
 from motiflab.analysis.tournament import finished
 from motiflab.model import Verdict
 from motiflab.search import find_motifs
-from tests.benchmarks.scanning import cpu_seconds
+from tests.benchmarks.measure import timed_once
 
 MEME = "-dna -revcomp -mod zoops -minw 6 -maxw 20 -nmotifs 1 -markov_order 2 -text -nostatus"
-
-
-def timed(work, *arguments, **options):
-    start = cpu_seconds()
-    result = work(*arguments, **options)
-    return cpu_seconds() - start, result
 
 
 def search_only(sequences):
@@ -43,7 +37,7 @@ def planted(folders):
         cases = sorted(read_suite(folder), key=lambda case: not case.sites)
         find_motifs(cases[0].sequences)
         for number, case in enumerate(cases):
-            spent, result = timed(find_motifs, case.sequences)
+            spent, result = timed_once(find_motifs, case.sequences)
             significant = result[0].verdict.significant
             tally[case.kind] += 1
             if case.sites:
@@ -55,8 +49,8 @@ def planted(folders):
                 tally[f"false alarms in {case.kind}"] += significant
             if case.sites and number % 7 == 0 and shutil.which("meme"):
                 command = ["meme", folder / "fasta" / f"{case.name}.fasta", *MEME.split()]
-                seconds["MEME"] += timed(subprocess.run, command, capture_output=True, check=True)[0]
-                seconds["the search"] += timed(search_only, case.sequences)[0]
+                seconds["MEME"] += timed_once(subprocess.run, command, capture_output=True, check=True)[0]
+                seconds["the search"] += timed_once(search_only, case.sequences)[0]
                 seconds["with the verdict and further motifs"] += spent
                 tally["timed"] += 1
         print(folder, dict(sorted(tally.items())))

@@ -20,7 +20,7 @@ from motiflab.core.planting import PlantSettings, plant
 from motiflab.formats import read_sequences, write_fasta
 from motiflab.model import SequenceSet
 from motiflab.search import find_motifs
-from tests.benchmarks.quick_check import timed
+from tests.benchmarks.measure import timed_once
 
 
 def ours(path, motifs):
@@ -30,12 +30,12 @@ def ours(path, motifs):
 
 def compare(path, numbers):
     for motifs in numbers:
-        spent, found = timed(ours, path, motifs)
+        spent, found = timed_once(ours, path, motifs)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         line = f"{path.stem}, up to {motifs}: {spent:.2f} s, {peak:.0f} MB"
         if shutil.which("streme"):
             command = ["streme", "--p", path, "--dna", "--text", "--nmotifs", str(len(found))]
-            theirs = timed(subprocess.run, command, capture_output=True, check=True)[0]
+            theirs = timed_once(subprocess.run, command, capture_output=True, check=True)[0]
             line += f"; STREME for {len(found)}: {theirs:.1f} s, {theirs / spent:.1f} times as long"
         print(line, flush=True)
     for finding, match in found:
@@ -51,7 +51,7 @@ def at_the_limit():
         for step in run(sequences, QuickSettings()):
             times.append(time.process_time())
             steps.append(step)
-        judging = timed(judge, sequences, steps[-1].findings, 0)[0]
+        judging = timed_once(judge, sequences, steps[-1].findings, 0)[0]
         print(f"50,000 x 100, {share:.0%} with a site: {times[-1] - times[0]:.1f} s. {steps[-1].sentence}")
         print(f"  longest step {np.diff(times).max():.1f} s, verdict for another method {judging:.1f} s")
 

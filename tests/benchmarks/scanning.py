@@ -3,12 +3,10 @@
 Run as `python -m tests.benchmarks.scanning`. FIMO is used if it is on PATH.
 """
 
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -18,26 +16,11 @@ from motiflab.analysis.scan import ScanSettings, scan
 from motiflab.analysis.scan_exports import SCAN_EXPORTS
 from motiflab.formats import EXPORTS, read_motifs, read_sequences
 from motiflab.model import DNA, Finding, Motif, Result, SequenceSet
+from tests.benchmarks.measure import timed
 from tests.benchmarks.reading import lines
 
 CASES = ((10_000, 1), (100_000, 1), (10_000, 20))
 """Sequences of 100 letters, and motifs."""
-REPEATS = 5
-
-
-def cpu_seconds():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def timed(work, *arguments):
-    """The median CPU time, and the result."""
-    seconds = []
-    for _ in range(REPEATS):
-        start = cpu_seconds()
-        result = work(*arguments)
-        seconds.append(cpu_seconds() - start)
-    return np.median(seconds), result
 
 
 def ours(motifs, sequences):
