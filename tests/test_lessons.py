@@ -12,7 +12,7 @@ from motiflab.em.arithmetic import window_of
 from motiflab.fsm.examples import EXAMPLES as WORD_EXAMPLES
 from motiflab.lessons import lesson_files, read_lesson
 from motiflab.methods import METHODS
-from motiflab.model import DNA, Progress, last
+from motiflab.model import DNA, Progress, last, returned
 from motiflab.restarts import VARIANTS, RestartSettings, restart_experiment, summary
 from motiflab.search import conclude, steps
 from motiflab.ui.logo_maker import SITES
@@ -98,19 +98,13 @@ def test_5_a_logo_from_noise():
 def test_6_a_motif_is_a_topic():
     data, history, finding = played(LESSONS[6].experiments[0])
     step, known = history[-1], data.known["planted"]
-    reading = last(
-        _returned(step.reader.read(step.generation.individuals[step.generation.ranking[0]], Progress(0, "")))
-    )
+    reading = returned(step.reader.read(step.generation.individuals[step.generation.ranking[0]], Progress(0, "")))
     has_site = np.isin(data.sequences.names, [site.sequence for site in known])
     surplus = reading.fit.mixes[has_site].mean(axis=0) - reading.fit.mixes[~has_site].mean(axis=0)
     assert surplus.max() > 0.2
     top = reading.documents.top_words(reading.fit)[surplus.argmax()][0].text
     assert data.answer in top or DNA.reverse_complement(data.answer) in top
     assert count(data.sequences, known, finding.sites).recovered
-
-
-def _returned(generator):
-    yield (yield from generator)
 
 
 def test_7_a_falling_curve():

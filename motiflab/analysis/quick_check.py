@@ -5,10 +5,10 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from motiflab.analysis.inquiry import Inquiry
-from motiflab.analysis.tournament import T, Work, finished
+from motiflab.analysis.tournament import T, Work
 from motiflab.analysis.verdict import LEVEL, tail_probability
 from motiflab.core.windows import usable
-from motiflab.model import FinderSettings, Finding, InputError, Progress, SequenceSet, setting
+from motiflab.model import FinderSettings, Finding, InputError, Progress, SequenceSet, returned, setting
 
 MOST_LETTERS, _MOST_LETTERS_JUDGED = 1_200_000, 400_000
 _FURTHER_LEVEL = 0.01
@@ -127,4 +127,4 @@ def judge(
     widths = [QuickSettings.min_width, QuickSettings.max_width, *(finding.motif.width for finding in findings)]
     both_strands = any(finding.both_strands for finding in findings)
     inquiry = Inquiry(sequences, control, both_strands, (min(widths), max(widths)), _MOST_LETTERS_JUDGED, seed)
-    return tuple(replace(finding, verdict=finished(inquiry.judge(finding, LEVEL))) for finding in findings)
+    return tuple(replace(finding, verdict=returned(inquiry.judge(finding, LEVEL))) for finding in findings)

@@ -28,15 +28,6 @@ _LARGE = 15_000
 _SAME_SITES = 0.6
 
 
-def finished(work: Generator[object, None, T]) -> T:
-    """Drive a computation to its end."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value
-
-
 def best_candidate(polisher: Polisher) -> Work[Candidate | None]:
     """The motif with the most evidence that the search finds, or None if there is no room for a site."""
     plan = _THRIFTY if polisher.letters > _LARGE else _USUAL

@@ -7,7 +7,7 @@ from motiflab.model.errors import InputError
 from motiflab.model.motif import Finding, Motif, Result, Site, Verdict
 from motiflab.model.sequences import SequenceSet
 from motiflab.model.settings import FinderSettings, Settings, setting
-from motiflab.model.steps import Guess, Progress, Snapshot, last
+from motiflab.model.steps import Guess, Progress, Snapshot, last, returned
 from motiflab.model.wording import counted, name_some, shorten
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "counted",
     "last",
     "name_some",
+    "returned",
     "setting",
     "shorten",
 ]

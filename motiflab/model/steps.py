@@ -6,7 +6,7 @@ draw, pause or stop.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -48,3 +48,12 @@ T = TypeVar("T")
 def last(steps: Iterable[T | Progress]) -> T:
     """Run an algorithm to its end and return the final snapshot."""
     return deque((step for step in steps if not isinstance(step, Progress)), maxlen=1)[0]
+
+
+def returned(work: Generator[object, None, T]) -> T:
+    """Drive a part of an algorithm to its end, and give what it returns."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value

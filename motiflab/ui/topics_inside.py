@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from motiflab.analysis.tournament import finished
-from motiflab.model import Progress, shorten
+from motiflab.model import Progress, returned, shorten
 from motiflab.model.settings import Spec
 from motiflab.plots.logo import logo_svg
 from motiflab.plots.topics_model import LETTERS_IN_A_LINE, MOST_DOCUMENTS, correlations_svg, documents_svg, mixes_svg
@@ -25,7 +24,7 @@ def show_individual(step: GaStep) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         spec = Spec(1, "Individual", "By rank: 1 has the lowest perplexity.", low=1, high=len(generation.individuals))
         genes = generation.individuals[generation.ranking[widgets.widget("rank", spec, width=140) - 1]]
-        reading = finished(step.reader.read(genes, Progress(0, "")))
+        reading = returned(step.reader.read(genes, Progress(0, "")))
         st.markdown(
             f"In generation {len(step.history) - 1}, it has **{len(reading.documents.words):,} distinct words** with "
             f"{len(reading.documents.tokens[0]):,} matches, and a {measure_of(step)} of **{reading.perplexity:#.5g}**."

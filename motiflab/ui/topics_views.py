@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from motiflab.analysis.tournament import finished
+from motiflab.model import returned
 from motiflab.plots.curves import Curve, curves_svg
 from motiflab.plots.logo import logo_svg
 from motiflab.plots.svg import GREEN, INK, ORANGE
@@ -82,7 +82,7 @@ def show_comparison(first: GaStep, step: GaStep) -> None:
     )
     for column, one, key in zip(st.columns(2), (first, step), ("first", "latest"), strict=True):
         with column:
-            (finding,) = finished(motifs_of(one, one.reader.text.sequences, 1, 1))
+            (finding,) = returned(motifs_of(one, one.reader.text.sequences, 1, 1))
             best = one.generation.best
             st.markdown(
                 f"**Generation {len(one.history) - 1}**: perplexity {best.perplexity:#.5g}, top word "

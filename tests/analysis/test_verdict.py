@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from motiflab.analysis.tournament import finished
 from motiflab.analysis.verdict import SMALLEST_P, Chance, tail_probability
-from motiflab.model import SequenceSet
+from motiflab.model import SequenceSet, returned
 
 
 def chance_of(rng, scale):
@@ -19,7 +18,7 @@ def chance_of(rng, scale):
 @pytest.mark.parametrize("scale", [1.3, 1.7, 2.0])
 def test_stopping_early_keeps_the_false_alarm_rate(scale):
     rng = np.random.default_rng(0)
-    alarms = sum(finished(chance_of(rng, scale).verdict(rng.gumbel(-8, scale))).significant for _ in range(600))
+    alarms = sum(returned(chance_of(rng, scale).verdict(rng.gumbel(-8, scale))).significant for _ in range(600))
     assert 12 <= alarms <= 44
 
 
@@ -35,5 +34,5 @@ def test_the_p_value_falls_with_the_score_down_to_its_floor():
 
 
 def test_only_a_doubtful_score_costs_more_copies():
-    clear, doubtful = (finished(chance_of(np.random.default_rng(1), 1.6).verdict(score)) for score in (50, -3.2))
+    clear, doubtful = (returned(chance_of(np.random.default_rng(1), 1.6).verdict(score)) for score in (50, -3.2))
     assert len(clear.null_scores) < 10 < len(doubtful.null_scores)

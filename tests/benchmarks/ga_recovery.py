@@ -9,10 +9,9 @@ from collections import Counter
 import numpy as np
 
 from motiflab.analysis.assessment import count
-from motiflab.analysis.tournament import finished
 from motiflab.core.examples import load_example
 from motiflab.methods import METHODS
-from motiflab.model import DNA, Progress, SequenceSet
+from motiflab.model import DNA, Progress, SequenceSet, returned
 from motiflab.search import conclude
 from motiflab.topics.ctm_ga import motifs_of
 
@@ -42,9 +41,9 @@ def outcomes(method, sequences, known, **options):
     first, *_, final = (step for step in method.run(sequences, settings) if not isinstance(step, Progress))
     answers = {"recovered": conclude(sequences, settings, final).findings}
     if method.name == "ctm-ga":
-        answers["from generation 0"] = finished(motifs_of(first, sequences, final.reader.plan.solutions, 1))
-        answers["from the best individual alone"] = finished(motifs_of(final, sequences, 1, 1))
-        answers["from generation 0's best alone"] = finished(motifs_of(first, sequences, 1, 1))
+        answers["from generation 0"] = returned(motifs_of(first, sequences, final.reader.plan.solutions, 1))
+        answers["from the best individual alone"] = returned(motifs_of(final, sequences, 1, 1))
+        answers["from generation 0's best alone"] = returned(motifs_of(first, sequences, 1, 1))
     tally = {name: bool(found) and count(sequences, known, found[0].sites).recovered for name, found in answers.items()}
     return tally | {"and significant": tally["recovered"] and answers["recovered"][0].verdict.significant}
 

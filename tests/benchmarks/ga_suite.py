@@ -13,9 +13,8 @@ from dataclasses import replace
 
 from motiflab.analysis.assessment import STATISTICS, count, pool
 from motiflab.analysis.suites import read_suite
-from motiflab.analysis.tournament import finished
 from motiflab.methods import METHODS
-from motiflab.model import Progress, last
+from motiflab.model import Progress, last, returned
 from motiflab.search import conclude
 from motiflab.topics.settings import StatGaSettings
 
@@ -29,9 +28,9 @@ def predictions(method, sequences):
     before = after = final.findings
     if method.name == "ctm-ga":
         best = final.generation.individuals[final.generation.ranking[0]]
-        documents = replace(finished(final.reader.read(best, QUIET)).documents, with_sources=True)
+        documents = replace(returned(final.reader.read(best, QUIET)).documents, with_sources=True)
         if (
-            finished(documents.fit(final.reader.plan.topics, settings.seed, QUIET)).perplexity
+            returned(documents.fit(final.reader.plan.topics, settings.seed, QUIET)).perplexity
             >= StatGaSettings.threshold
         ):
             after = ()

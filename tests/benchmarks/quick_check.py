@@ -16,8 +16,7 @@ from motiflab.analysis.assessment import count, pool
 from motiflab.analysis.inquiry import Inquiry
 from motiflab.analysis.quick_check import MOST_LETTERS
 from motiflab.analysis.suites import read_suite
-from motiflab.analysis.tournament import finished
-from motiflab.model import Verdict
+from motiflab.model import Verdict, returned
 from motiflab.search import find_motifs
 from tests.benchmarks.measure import timed_once
 
@@ -27,7 +26,7 @@ MEME = "-dna -revcomp -mod zoops -minw 6 -maxw 20 -nmotifs 1 -markov_order 2 -te
 def search_only(sequences):
     """Set repeats aside and find the best candidate, with no verdict."""
     inquiry = Inquiry(sequences, None, True, (6, 30), MOST_LETTERS, 0)
-    return finished(inquiry.report(finished(inquiry.next_motif()), Verdict(None, False, "")))
+    return returned(inquiry.report(returned(inquiry.next_motif()), Verdict(None, False, "")))
 
 
 def planted(folders):

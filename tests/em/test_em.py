@@ -11,7 +11,7 @@ from motiflab.em import EmSettings, EmStep, run
 from motiflab.em.arithmetic import window_of
 from motiflab.em.settings import VARIANTS
 from motiflab.em.sliding import match_totals
-from motiflab.model import DNA, InputError, SequenceSet, last
+from motiflab.model import DNA, InputError, SequenceSet, last, returned
 
 CRP = load_example("crp")
 
@@ -75,10 +75,7 @@ def test_sliding_matches_a_naive_count(texts, both):
 
     sequences = SequenceSet.of(texts)
     sliding = match_totals(sequences, window_starts(sequences, 4), sequences.offsets, 0, 4, both)
-    with pytest.raises(StopIteration) as stop:
-        while True:
-            next(sliding)
-    assert stop.value.value[1].tolist() == [sum(best(word, text) for text in texts[1:]) for word in windows(texts[0])]
+    assert returned(sliding)[1].tolist() == [sum(best(word, text) for text in texts[1:]) for word in windows(texts[0])]
 
 
 def test_oops2_starts_from_the_best_of_ten_tries():
