@@ -20,6 +20,8 @@ class Method:
     name: str
     label: str
     module_name: str
+    approach: str
+    """How it searches, for a report's methods paragraph."""
     fixed: Mapping[str, str] = field(default_factory=dict)
     """The settings that make the module's algorithm this method."""
 
@@ -48,17 +50,38 @@ class Method:
         return self.module.seconds(sequences, settings)
 
 
+def _em(name: str, label: str, particulars: str) -> Method:
+    approach = f"expectation-maximisation of a motif-or-background mixture with {particulars}"
+    return Method(name, label, "motiflab.em.algorithm", approach, {"variant": name})
+
+
 METHODS = {
     method.name: method
     for method in (
-        Method("auto", "Quick check", "motiflab.analysis.quick_check"),
-        Method("oops", "OOPS", "motiflab.em.algorithm", {"variant": "oops"}),
-        Method("oops2", "OOPS_2", "motiflab.em.algorithm", {"variant": "oops2"}),
-        Method("oops3", "OOPS_3", "motiflab.em.algorithm", {"variant": "oops3"}),
-        Method("zoops", "ZOOPS", "motiflab.em.algorithm", {"variant": "zoops"}),
-        Method("tcm", "TCM", "motiflab.em.algorithm", {"variant": "tcm"}),
-        Method("ctm-ga", "CTM GA", "motiflab.topics.ctm_ga"),
-        Method("stat-ga", "Statistical GA", "motiflab.topics.stat_ga"),
+        Method(
+            "auto",
+            "Quick check",
+            "motiflab.analysis.quick_check",
+            "trying many starting words and refining the best by expectation-maximisation, with the width chosen "
+            "from the data",
+        ),
+        _em("oops", "OOPS", "one site in each sequence, from randomly chosen sites"),
+        _em("oops2", "OOPS_2", "one site in each sequence, from the best of several random starts"),
+        _em("oops3", "OOPS_3", "one site in each sequence, from the best-matching windows"),
+        _em("zoops", "ZOOPS", "at most one site in each sequence"),
+        _em("tcm", "TCM", "any number of sites in each sequence"),
+        Method(
+            "ctm-ga",
+            "CTM GA",
+            "motiflab.topics.ctm_ga",
+            "a genetic algorithm over sets of words, scored with a correlated topic model",
+        ),
+        Method(
+            "stat-ga",
+            "Statistical GA",
+            "motiflab.topics.stat_ga",
+            "a genetic algorithm over single words, filtered by statistical tests",
+        ),
     )
 }
 

@@ -38,17 +38,6 @@ summary { cursor: pointer; margin: .5rem 0; }
 .files a { display: inline-block; margin: 0 1rem .3rem 0; }
 @media print { figure { break-inside: avoid; } .files { display: none; } }
 """
-_EM = "expectation-maximisation of a motif-or-background mixture"
-_APPROACHES = {
-    "auto": f"trying many starting words and refining the best by {_EM}, with the width chosen from the data",
-    "oops": f"{_EM} with one site in each sequence, from randomly chosen sites",
-    "oops2": f"{_EM} with one site in each sequence, from the best of several random starts",
-    "oops3": f"{_EM} with one site in each sequence, from the best-matching windows",
-    "zoops": f"{_EM} with at most one site in each sequence",
-    "tcm": f"{_EM} with any number of sites in each sequence",
-    "ctm-ga": "a genetic algorithm over sets of words, scored with a correlated topic model",
-    "stat-ga": "a genetic algorithm over single words, filtered by statistical tests",
-}
 
 
 def html_report(result: Result, method_name: str, settings: FinderSettings, command: str) -> str:
@@ -150,10 +139,9 @@ def _methods(result: Result, method_name: str, settings: FinderSettings) -> str:
     """A paragraph that could go into a paper."""
     alphabet, method = result.sequences.alphabet, method_named(method_name)
     strands = (" on both strands" if settings.both_strands(alphabet) else " on the given strand") * alphabet.nucleic
-    approach = f": {_APPROACHES[method_name]}" if method_name in _APPROACHES else ""
     sentences = [
         f"Motifs were sought in {result.sequences.describe()}{strands} with {_program()}, by the method "
-        f"{method.label}{approach}. The random seed was {settings.seed}; the other settings are listed below."
+        f"{method.label}: {method.approach}. The random seed was {settings.seed}; the other settings are listed below."
     ]
     if any(finding.verdict and finding.verdict.null_scores for finding in result.findings):
         sentences.append(

@@ -25,6 +25,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # Starlette would pass a large upload through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    # Streamlit would log a fault with its message; `on_error` logs it without.
+    logging.getLogger("streamlit.error_util").disabled = True
     threading.Thread(target=_warm_up, daemon=True).start()
     sweeper = asyncio.create_task(_forget_closed_sessions())
     yield

@@ -7,12 +7,12 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 60_000
@@ -100,9 +100,15 @@ class Visitor:
         return self.settle()
 
     def select(self, label, option):
-        self.page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
-        self.page.get_by_role("option", name=option).first.click()
-        return self.settle()
+        """A menu closes if the page moves under it while still loading, so it is opened again as a person would."""
+        menu = self.page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first
+        for patience in (3000, 3000, PATIENCE):
+            menu.click()
+            with suppress(TimeoutError):
+                self.page.get_by_role("option", name=option).first.click(timeout=patience)
+                return self.settle()
+            self.page.keyboard.press("Escape")
+        raise AssertionError(f"{label} offers no {option}")
 
     def fill(self, label, value):
         box = self.page.locator(f'input[aria-label="{label}"]')

@@ -1,12 +1,14 @@
 """The `visit` fixture fails these if any request leaves the app's address, or if the server logs a fault."""
 
 import random
+import sys
 
 import psutil
 import pytest
 from playwright.sync_api import Error, expect
 
 from motiflab.core.planting import PlantSettings, plant
+from tests.browser.driver import running_server
 
 NAMES = [
     "![x](http://127.0.0.1:9/x)",
@@ -89,3 +91,15 @@ def test_a_random_walk_raises_no_exception(visit, seed):
 def test_the_server_listens_on_this_machine_only(server):
     listening = [one.laddr.ip for one in psutil.Process(server.pid).net_connections() if one.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
+
+
+def test_a_fault_shows_no_traceback_and_logs_no_sequence(visit, tmp_path):
+    sabotage = (
+        "import motiflab.formats as formats; formats.parse_sequences = lambda text, **_: {}[text];"
+        "from motiflab.cli import main; main()"
+    )
+    with running_server(tmp_path, (sys.executable, "-c", sabotage, "--port")) as faulty:
+        user = visit(at=faulty).paste("GATTACAGATTACA").sees("fault of its own")
+        expect(user.page.get_by_test_id("stException")).to_have_count(0)
+        assert "KeyError" in faulty.log.read_text()
+        assert "GATTACA" not in faulty.log.read_text()
