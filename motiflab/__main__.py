@@ -1,11 +1,20 @@
-"""The entry point of `motiflab` and `python -m motiflab`."""
+"""The entry point of `motiflab` and `python -m motiflab`: it tunes the process, and then hands over to `cli`."""
 
+import gc
 import os
 
-# Our matrices are small: more threads only spin. This has to come before NumPy is imported.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from motiflab.cli import main
+def run() -> int:
+    # Our matrices are small: more threads only spin. This has to come before NumPy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage among the libraries' objects, as they load and again on exit, is a quarter of a short run.
+    gc.set_threshold(50_000)
+    from motiflab.cli import main
+
+    status = main()
+    gc.freeze()
+    return status
+
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

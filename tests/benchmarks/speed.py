@@ -30,7 +30,7 @@ PEERS = {
     "scan": ("fimo", "--text", "motif.meme", "in.fa"),
 }
 COMMANDS = {name: ("find", "in.fa", "--method", name) for name in FINDERS} | {
-    "EDSM": ("fsm", "in.fa", "--set", "source=sequences"),
+    "EDSM": ("fsm", "in.fa", "--set", "source=sites"),
     "scan": ("scan", "motif.meme", "in.fa"),
 }
 
@@ -59,7 +59,7 @@ def time_calls(folder, count, length, seed):
     calls = {
         "reading": (motiflab.read_sequences, folder / "in.fa"),
         **{name: (motiflab.find_motifs, sequences, name) for name in FINDERS},
-        "EDSM": (lambda: motiflab.learn_fsm(sequences, source="sequences"),),
+        "EDSM": (lambda: motiflab.learn_fsm(sequences, source="sites"),),
         "verdict": (judge, sequences, (best,), seed),
         "JASPAR": (looks_like, best.motif),
         "scan": (scan, best.motif, sequences),

@@ -37,7 +37,9 @@ EMPTY_PAGE = 'import streamlit as st\nst.title("Empty")\nst.toggle("Reveal the k
 def waited(action, until):
     start = time.perf_counter()
     action()
-    until.wait_for()
+    while not until.is_visible():  # Playwright's own waiting looks only twice a second
+        assert time.perf_counter() - start < 90, until
+        time.sleep(0.03)
     return time.perf_counter() - start
 
 
@@ -61,7 +63,7 @@ def features(user, path):
         "reading": waited(lambda: page.locator("input[type=file]").set_input_files(path), text("of 200 letters").first)
     }
     verdict = text("Reverse complement")
-    times["auto"] = waited(lambda: user.go("Quick check"), verdict)
+    times["auto"] = waited(page.get_by_test_id("stSidebarNav").get_by_text("Quick check").click, verdict)
     times["JASPAR"] = waited(
         page.get_by_role("tab", name="Looks like").click, page.get_by_role("tabpanel").locator("svg[role=img]").first
     )
@@ -80,11 +82,9 @@ def features(user, path):
         "JSON export": "JSON",
     }.items():
         times[name] = waited(lambda label=label: user.download(label), user.main)
-    user.go("GA + topic model")
+    user.go("GA + topic model").select("Speed", "Full speed")
     for name, label in {"ctm-ga": "CTM GA", "stat-ga": "Statistical GA"}.items():
-        user.choose(label).sees("step 0").select("steps/s", "Full speed") if name == "ctm-ga" else user.choose(
-            label
-        ).sees("step 0")
+        user.choose(label).sees("step 0")
         times[name] = waited(user.button("Play").click, verdict)
     user.go("State machine")
     times["EDSM"] = waited(user.button("Skip to the finished").click, user.button("Replay"))
