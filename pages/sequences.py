@@ -60,9 +60,9 @@ with st.container(border=True):
                 link.kept("machine")["words"] = "sequences"
                 player.autoplay()
                 st.switch_page(f"pages/{page}.py")
+    if picker.known_sites():
+        picture(site_map_svg(sequences, data.known), "known")
 
-if picker.known_sites():
-    picture(site_map_svg(sequences, data.known), "known")
 table = {
     "name": sequences.names[:ROWS],
     "letters": sequences.lengths[:ROWS],

@@ -20,18 +20,21 @@ WATCH_FRAMES = """async seconds => {
     }
     return [drawn / seconds, blank];
 }"""
-TIME_CLICK = """async button => {
-    const state = () => document.querySelector("[data-test-script-state]").dataset.testScriptState;
-    const until = test => new Promise(done => new MutationObserver((_, watcher) => {
-        if (test()) { watcher.disconnect(); done(); }
-    }).observe(document.body, {attributes: true, subtree: true}));
-    const start = performance.now(), busy = until(() => state() != "notRunning");
-    button.click();
-    await busy;
-    if (state() != "notRunning") await until(() => state() == "notRunning");
-    return performance.now() - start;
+TIME_CLICK = """async toggle => {
+    const start = performance.now();
+    let changed = start;
+    const watcher = new MutationObserver(() => { changed = performance.now(); });
+    watcher.observe(document.body, {attributes: true, childList: true, subtree: true});
+    toggle.click();
+    while (performance.now() - changed < 300 && changed - start < 5000) await new Promise(go => setTimeout(go, 50));
+    watcher.disconnect();
+    return changed - start;
 }"""
-EMPTY_PAGE = 'import streamlit as st\nst.title("Empty")\nst.toggle("Reveal the known answer")\n'
+EMPTY_PAGE = """import streamlit as st
+st.title("Empty")
+if st.toggle("Reveal the known answer"):
+    st.caption("Answer")
+"""
 
 
 def waited(action, until):
@@ -100,17 +103,14 @@ def frames(user):
 
 
 def click_milliseconds(user):
-    toggle = user.page.locator("label", has_text="Reveal the known answer").first
-    times = []
-    for _ in range(20):
-        user.page.wait_for_timeout(300)
-        times.append(toggle.evaluate(TIME_CLICK))
+    toggle = user.page.get_by_test_id("stCheckbox").filter(has_text="Reveal the known answer").locator("input")
+    times = [toggle.evaluate(TIME_CLICK) for _ in range(12)]
     user.page.context.close()
     return np.median(times)
 
 
 def idle_clicks(browser, server, folder):
-    """A toggle that computes nothing, beside one on a page that holds nothing else, with Streamlit's defaults."""
+    """From a click on a toggle to the last change on the page, beside a page that holds nothing else."""
     (folder / "empty.py").write_text(EMPTY_PAGE)
     quiet = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     (elsewhere := folder / "empty").mkdir()
@@ -119,7 +119,7 @@ def idle_clicks(browser, server, folder):
     ) as empty:
         floor = click_milliseconds(Visitor(browser, empty.url).open(""))
     print(f"A click on an empty Streamlit page: {floor:.0f} ms")
-    for address in ("", "quick_check", "em?step=999", "topics", "machine", "compare", "lessons"):
+    for address in ("", "quick_check", "em?step=999", "topics", "machine", "compare?example=tatata", "lessons"):
         user = Visitor(browser, server.url).open(address)
         user.page.wait_for_timeout(3000)
         ours = click_milliseconds(user)
