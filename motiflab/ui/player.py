@@ -58,7 +58,6 @@ def playback(
     if old and old.data != data:
         del runs[page]
         old = None
-    asked = link.take("step", _STEP)
     if old and old.settings == settings:
         current = old
     else:
@@ -73,7 +72,7 @@ def playback(
             current.run.seek(0)
             if play or (old and old.run.playing):
                 current.run.play()
-    if asked is not None:
+    if (asked := link.take("step", _STEP)) is not None:
         current.run.seek(asked)
     if st.session_state.pop("autoplay", False) and seconds <= _LONG and not current.run.at_end:
         current.run.play()

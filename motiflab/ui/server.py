@@ -9,10 +9,12 @@ import platform
 import threading
 import traceback
 from collections.abc import AsyncIterator
+from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
+from streamlit.runtime.state import SessionState
 
 from motiflab.model.limits import MAX_BYTES
 
@@ -34,16 +36,26 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 async def _forget_closed_sessions() -> None:
-    """Streamlit drops an expired session only when it next looks at its list, and frees it only in a collection."""
-    before: set[str] = set()
+    """Streamlit would keep an expired session, with its sequences, until some other session closes."""
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        now = {info.session.id for info in runtime.get_instance()._session_mgr.list_sessions()}
-        if before - now:
+        if _empty_expired_sessions():
             gc.collect()
             if platform.libc_ver()[0] == "glibc":  # which keeps freed memory unless it is asked for it
                 ctypes.CDLL(None).malloc_trim(0)
-        before = now
+
+
+def _empty_expired_sessions() -> bool:
+    """Dropping them is not enough: Streamlit's main loop holds on to the one that it served last."""
+    manager: Any = runtime.get_instance()._session_mgr
+    with manager._storage_lock:
+        expired = [info.session for _, info in manager._session_storage._cache.expire()]
+    for session in expired:
+        session.shutdown()
+        session._session_state = SessionState()  # clearing it would leave the widgets' callbacks
+        session._fragment_storage.clear()
+        session._client_state.Clear()
+    return bool(expired)
 
 
 def _warm_up() -> None:

@@ -2,6 +2,7 @@
 
 import random
 import sys
+import time
 
 import psutil
 import pytest
@@ -103,3 +104,22 @@ def test_a_fault_shows_no_traceback_and_logs_no_sequence(visit, tmp_path):
         expect(user.page.get_by_test_id("stException")).to_have_count(0)
         assert "KeyError" in faulty.log.read_text()
         assert "GATTACA" not in faulty.log.read_text()
+
+
+def test_a_closed_sessions_sequences_are_freed(visit, tmp_path):
+    watch = (
+        "import weakref, motiflab.formats as formats; parse = formats.parse_sequences;"
+        "watched = lambda sequences: weakref.finalize(sequences, print, 'freed', flush=True) and sequences;"
+        "formats.parse_sequences = lambda text, **options: watched(parse(text, **options));"
+        "from motiflab.cli import main; main()"
+    )
+    command = (sys.executable, "-c", watch, "--port")
+    with running_server(tmp_path, command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
+        user = visit(at=server).paste(">a\nGATTACAGATTACAGG").sees("1 DNA sequence").go("EM").play_to_end()
+        before = server.log.read_text().count("freed")
+        user.page.context.close()
+        for _ in range(150):
+            if server.log.read_text().count("freed") > before:
+                return
+            time.sleep(0.2)
+        pytest.fail("the sequences are still in memory")
